@@ -1,0 +1,1 @@
+"""The application: the library folder, the pipeline, the command line and the web site."""

@@ -1,0 +1,1 @@
+"""Answering: the search index, ranking, facets and the SPARQL runner."""
