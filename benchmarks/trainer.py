@@ -89,9 +89,7 @@ def read_tuning_sets(folder: Path) -> dict[str, list[Rating]]:
 
 def quality(vectors: WordVectors, ratings: list[Rating]) -> tuple[float, int]:
     """Spearman's correlation, and the number of pairs that have vectors."""
-    scored = [
-        (cosine, rating) for a, b, rating in ratings if (cosine := vectors.similarity(a, b)) is not None
-    ]
+    scored = [(cosine, rating) for a, b, rating in ratings if (cosine := vectors.similarity(a, b)) is not None]
     return float(spearmanr(scored).statistic) if len(scored) > 2 else float("nan"), len(scored)
 
 

@@ -61,9 +61,7 @@ class Batches:
         self._keep = keep_chances(corpus.counts, settings.subsampling)
         noise = np.cumsum(corpus.counts**NOISE_POWER)
         self._noise = noise / noise[-1]
-        self._wanted = np.pad(
-            window_band(self._window) > 0, ((0, 0), (0, SHARED_NEGATIVES)), constant_values=1
-        )
+        self._wanted = np.pad(window_band(self._window) > 0, ((0, 0), (0, SHARED_NEGATIVES)), constant_values=1)
 
         steps_per_epoch = float(self._keep @ corpus.counts) / (RUN * RUNS_PER_STEP)
         self.epochs = max(settings.epochs, math.ceil(settings.min_steps / steps_per_epoch))

@@ -74,9 +74,7 @@ def test_a_step_follows_the_gradient_of_the_papers_loss(monkeypatch: pytest.Monk
     with tf.GradientTape() as tape:
         chance = tf.sigmoid(tf.matmul(inputs, outputs, transpose_b=True))
         sigmoid = {
-            (a, b): chance[i, j]
-            for i, a in enumerate(corpus.vocabulary)
-            for j, b in enumerate(corpus.vocabulary)
+            (a, b): chance[i, j] for i, a in enumerate(corpus.vocabulary) for j, b in enumerate(corpus.vocabulary)
         }
         loss = 0.0
         places = [

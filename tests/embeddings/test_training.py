@@ -28,9 +28,7 @@ def synthetic_papers() -> list[str]:
     return papers
 
 
-def fit(
-    settings: Settings, named: dict[str, list[Position]] | None = None, progress: Progress = SILENT
-) -> WordVectors:
+def fit(settings: Settings, named: dict[str, list[Position]] | None = None, progress: Progress = SILENT) -> WordVectors:
     vectors = train(synthetic_papers, lambda word: (named or {}).get(word, ()), 4, settings, progress)
     assert vectors is not None
     return vectors

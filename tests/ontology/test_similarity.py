@@ -38,9 +38,7 @@ def brute_force(measure: str, first: list[Position], second: list[Position]) -> 
     for p, q in product(first, second):
         if common := set(p) & set(q):
             path = set(p) ^ set(q) | {max(common, key=len)}
-            scores.append(
-                (printed_formula(measure, len(path), len(p), len(q), len(common)) - worst) / (best - worst)
-            )
+            scores.append((printed_formula(measure, len(path), len(p), len(q), len(common)) - worst) / (best - worst))
     return max(scores, default=None)
 
 
