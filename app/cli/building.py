@@ -1,0 +1,75 @@
+"""Commands that change a library."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from app.library import Library
+    from corpus.progress import Progress
+
+
+def add(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE|DIR...", help="Plain or compressed.")],
+    no_train: Annotated[bool, typer.Option("--no-train", help="Keep the model even if a new one is due.")] = False,
+) -> None:
+    """Add papers from PubMed XML or JSON Lines files."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.add_papers(library, paths, not no_train, progress))
+
+
+def add_ontologies(
+    context: typer.Context,
+    sources: Annotated[list[str], typer.Argument(metavar="starter|FILE...", help="MeSH XML, OBO or OWL.")],
+) -> None:
+    """Add ontologies, or replace earlier releases of them, and link the papers again."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.add_ontologies(library, sources, progress))
+
+
+def remove_ontologies(context: typer.Context, names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:
+    """Remove ontologies, and link the papers again."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.remove_ontologies(library, names, progress))
+
+
+def train(
+    context: typer.Context,
+    seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="Default: the last one, or 0.")] = None,
+) -> None:
+    """Fit the model again: keyphrases, relatedness and word vectors."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.train(library, seed, progress))
+
+
+def rebuild(context: typer.Context) -> None:
+    """Derive everything again from the stored terms, records and model."""
+    from app import changes
+
+    run(context, changes.rebuild)
+
+
+def run(context: typer.Context, change: Callable[["Library", "Progress"], bool]) -> None:
+    from app.cli.terminal import TerminalProgress
+    from app.library import Library
+
+    library, progress = Library(context.obj), TerminalProgress()
+    before = generation.summary().papers if (generation := library.current()) else 0
+    changed = change(library, progress)
+    summary = library.published().summary()
+    print(
+        f"{'The library now holds' if changed else 'Nothing changed. The library holds'} {summary.papers:,} papers"
+        f"{f' ({summary.papers - before:+,})' if summary.papers != before else ''}, "
+        f"{sum(ontology.terms for ontology in summary.ontologies):,} ontology terms "
+        f"and {summary.lattice_concepts:,} lattice concepts.",
+        flush=True,
+    )
+    for advice in summary.advice:
+        progress.note(advice)

@@ -1,0 +1,79 @@
+"""Results as a terminal shows them."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from app.generation import OntologySummary, Summary
+from corpus.text import tidy
+
+if TYPE_CHECKING:
+    from queries.annotation import Annotation
+    from queries.search import Answer
+
+
+def json(value: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(value)).decode())
+
+
+def table(rows: Iterable[Sequence[object]]) -> None:
+    cells = [[tidy(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def answer(found: "Answer", offset: int) -> None:
+    if topics := found.interpretation.topics:
+        print(f"Read as: {'; '.join(f'{topic.label} ({topic.concept})' for topic in topics)}")
+        print(f"Papers that mention all of these: {found.support:,}")
+    elif found.method == "facet" and not found.total:
+        print("The question names no concept that this library knows. Try --method hybrid.")
+    print(f"Hits: {found.total:,}\n")
+    table(
+        (
+            f"{rank}.",
+            f"{result.score:.3f}",
+            result.id,
+            result.year or "",
+            result.title or result.abstract[:100],
+        )
+        for rank, result in enumerate(found.results, start=offset + 1)
+    )
+
+
+def annotation(found: "Annotation") -> None:
+    relevance = {topic.concept: topic.relevance for topic in found.topics}
+    rows = ((m.start, m.end, m.text, m.concept, f"{relevance[m.concept]:.2f}", m.label) for m in found.mentions)
+    table([("start", "end", "text", "concept", "relevance", "label"), *rows])
+
+
+def scores(named: Iterable[tuple[str, float | None]]) -> None:
+    table((name, "-" if score is None else f"{score:.3f}") for name, score in named)
+
+
+def ontologies(loaded: Iterable[OntologySummary]) -> None:
+    rows = ((o.name, f"{o.terms:,}", o.version or "-", o.source, o.licence or "-") for o in loaded)
+    table([("ontology", "terms", "version", "source", "licence"), *rows])
+
+
+def summary(folder: Path, held: Summary) -> None:
+    table(
+        [
+            ("Library", folder),
+            ("Generation", held.generation),
+            ("Papers", f"{held.papers:,}"),
+            ("Lattice concepts", f"{held.lattice_concepts:,}"),
+            ("Keyphrases", f"{held.keyphrases:,}"),
+            ("Word vectors", f"{held.word_vectors:,}"),
+            ("Trained on", f"{held.trained_on:,} papers"),
+        ]
+    )
+    if held.ontologies:
+        print()
+        ontologies(held.ontologies)
+    for advice in held.advice:
+        print(advice, file=sys.stderr)

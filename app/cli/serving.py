@@ -1,0 +1,45 @@
+"""Commands that start the web site."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from app.cli import building
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")]
+
+
+def demo(
+    context: typer.Context,
+    port: Port = 8000,
+    no_serve: Annotated[bool, typer.Option("--no-serve", help="Only build the library.")] = False,
+) -> None:
+    """Build a library of 20,783 PubMed records and serve it."""
+    from app.downloads import DEMO_FILE
+    from app.library import Library
+
+    generation = Library(context.obj).current()
+    if not generation or DEMO_FILE not in generation.summary().sources:
+        from app import changes
+
+        building.run(context, changes.build_demo)
+        if not no_serve and os.name == "posix":
+            # A fresh process serves without the build's memory, and without TensorFlow.
+            arguments = ["-P", "-m", "app", "-L", str(context.obj), "serve", "--port", str(port)]
+            os.execv(sys.executable, [sys.executable, *arguments])
+    if not no_serve:
+        serve(context, port=port)
+
+
+def serve(
+    context: typer.Context,
+    host: Annotated[str, typer.Option(help="The address to listen on. There is no login.")] = "127.0.0.1",
+    port: Port = 8000,
+) -> None:
+    """Serve the search page, the API and the SPARQL endpoint."""
+    from app.library import Library
+    from app.web.server import run_server
+
+    run_server(Library(context.obj), host, port)

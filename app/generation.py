@@ -1,0 +1,78 @@
+"""One generation's folder: what lies where in it, and what it says of itself."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+
+@dataclass(frozen=True)
+class OntologySummary:
+    name: str
+    title: str
+    terms: int
+    source: str
+    version: str
+    licence: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    generation: str
+    papers: int
+    lattice_concepts: int
+    ontologies: list[OntologySummary]
+    keyphrases: int
+    word_vectors: int
+    trained_on: int  # papers
+    sources: list[str]  # the files that were added
+
+    @property
+    def advice(self) -> list[str]:
+        """What would improve the library."""
+        advice = []
+        if not self.ontologies:
+            advice.append("There is no ontology, so few facets. Run `litlattice ontology add starter`.")
+        if not self.papers:
+            advice.append("There are no papers yet. Add some with `litlattice add FILE`.")
+        elif not self.trained_on:
+            advice.append("The library is not trained. `litlattice train` learns keyphrases and word vectors.")
+        elif not self.word_vectors:
+            advice.append("There was too little text for word vectors, which take about a hundred abstracts.")
+        return advice
+
+
+class Generation:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.name = folder.name
+        self.store = folder / "store"
+        self.model = folder / "model"
+        # These are derived from the store and the model.
+        self.vocabulary = folder / "vocabulary"
+        self.knowledge = folder / "knowledge"
+        self.index = folder / "index"
+        self._summary = folder / "summary.json"
+
+    def summary(self) -> Summary:
+        return msgspec.json.decode(self._summary.read_bytes(), type=Summary)
+
+    def is_complete(self) -> bool:
+        return self._summary.exists()
+
+    def write_summary(self, summary: Summary) -> None:
+        """The last step of writing a generation."""
+        self._summary.write_bytes(msgspec.json.format(msgspec.json.encode(summary)))
+
+    def inherit(self, part: Path) -> None:
+        """Take over a folder of an earlier generation, unchanged."""
+        shutil.copytree(part, self.folder / part.name, copy_function=_link_or_copy)
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # FAT and some network drives have no hard links
+        shutil.copyfile(source, target)

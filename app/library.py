@@ -1,0 +1,174 @@
+"""The library folder: immutable generations, and a pointer to the current one.
+
+A writer builds a new generation beside the old and then swaps the pointer, so a reader sees one or the other
+whole, whatever happens to the writer. Readers write nothing, and never open a store that is being written.
+"""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from app.generation import Generation
+from corpus.errors import FileError
+
+# Raise this, and migrate, whenever a generation's files or triples change their layout.
+FORMAT_VERSION = 1
+DEFAULT_BASE_IRI = "http://localhost:8000/id/"
+
+_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
+
+
+@dataclass(frozen=True)
+class _Format:
+    format: int
+
+
+@dataclass(frozen=True)
+class Identity(_Format):
+    base_iri: str
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        self._identity = self.folder / "library.json"
+        self._pointer = self.folder / "current"
+        self._lock = self.folder / "write.lock"
+        self._generations = self.folder / "generations"
+
+    def identity(self) -> Identity:
+        try:
+            content = self._identity.read_bytes()
+            if (version := msgspec.json.decode(content, type=_Format).format) > FORMAT_VERSION:
+                raise FileError(self.folder, f"this library has format {version}. Upgrade LitLattice to open it.")
+            return msgspec.json.decode(content, type=Identity)
+        except msgspec.DecodeError as error:
+            raise FileError(self._identity, f"the file is damaged ({error}). Restore it from a backup.") from error
+
+    def current(self) -> Generation | None:
+        if not self._identity.exists():
+            return None
+        self.identity()
+        if not self._pointer.exists():
+            return None
+        name = self._pointer.read_text(encoding="utf-8", errors="replace").strip()
+        if not name or not (self._generations / name).is_dir():
+            raise FileError(self._pointer, f"it names no generation in {self._generations}. Restore a backup.")
+        return Generation(self._generations / name)
+
+    def published(self) -> Generation:
+        if generation := self.current():
+            return generation
+        raise FileError(
+            self.folder,
+            "there is no library here. Make one with `litlattice demo` or `litlattice add FILE`, or name "
+            "another with -L.",
+        )
+
+    @contextmanager
+    def draft(self) -> Iterator[tuple[Generation | None, Generation]]:
+        """Lock the library, and yield its current generation and an empty next one.
+
+        That is published if the block completes and has written its summary; otherwise no trace of it stays.
+        """
+        with self._locked():
+            previous = self.current()
+            self._remove_generations(but=self._worth_keeping(previous))
+            number = int(previous.name.partition("-")[0]) + 1 if previous else 1
+            # The random part tells a server that a library was deleted and made again.
+            draft = Generation(self._generations / f"{number:06}-{secrets.token_hex(3)}")
+            draft.folder.mkdir(parents=True)
+            try:
+                yield previous, draft
+                if draft.is_complete():
+                    self._publish(draft)
+            finally:
+                self._remove_generations(but=self._worth_keeping(self.current()))
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        made = [folder for folder in (self.folder, *self.folder.parents) if not folder.exists()]
+        self._check_usable()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self._lock).acquire(timeout=0)
+        except Timeout:
+            raise FileError(self.folder, "another command is writing to this library. Wait for it.") from None
+        is_new = not self._identity.exists()
+        try:
+            with lock:
+                if is_new:
+                    _write_atomically(self._identity, msgspec.json.encode(Identity(FORMAT_VERSION, _base_iri())))
+                yield
+        finally:
+            if is_new and not self._pointer.exists():
+                self._unmake(made)
+
+    def _check_usable(self) -> None:
+        if self._identity.exists():
+            self.identity()
+        elif self.folder.exists():
+            ours = {self._lock.name, f"{self._identity.name}.new", *_CLUTTER}
+            if not self.folder.is_dir() or any(entry.name not in ours for entry in self.folder.iterdir()):
+                raise FileError(self.folder, "this is neither a library nor an empty folder. Name another with -L.")
+
+    def _unmake(self, folders: list[Path]) -> None:
+        self._identity.unlink(missing_ok=True)
+        self._lock.unlink(missing_ok=True)
+        for folder in (self._generations, *folders):
+            with suppress(OSError):
+                folder.rmdir()
+
+    def _publish(self, draft: Generation) -> None:
+        for path in (*draft.folder.rglob("*"), draft.folder, self._generations):
+            _sync(path)
+        _write_atomically(self._pointer, f"{draft.name}\n".encode())
+
+    def _worth_keeping(self, current: Generation | None) -> set[str]:
+        """The current generation, and the one before it, which a request may still be reading."""
+        if current is None:
+            return set()
+        earlier = sorted(folder.name for folder in self._generations.iterdir() if folder.name < current.name[:6])
+        return {current.name, *earlier[-1:]}
+
+    def _remove_generations(self, but: set[str]) -> None:
+        for folder in self._generations.glob("*"):
+            if folder.name not in but:
+                shutil.rmtree(folder, ignore_errors=True)  # one that is still open goes next time
+
+
+def _base_iri() -> str:
+    from pyoxigraph import NamedNode
+
+    base = os.environ.get("LITLATTICE_BASE_IRI") or DEFAULT_BASE_IRI
+    try:
+        NamedNode(f"{base}#")
+    except ValueError as error:
+        raise FileError("LITLATTICE_BASE_IRI", f"{error}. Give an address such as {DEFAULT_BASE_IRI}") from error
+    return base if base.endswith(("/", ":")) else f"{base}/"
+
+
+def _write_atomically(path: Path, content: bytes) -> None:
+    new = path.with_name(f"{path.name}.new")
+    new.write_bytes(content)
+    _sync(new)
+    new.replace(path)
+    _sync(path.parent)
+
+
+def _sync(path: Path) -> None:
+    """Make it survive a power cut. Windows cannot open a folder, and flushes only what is open for writing."""
+    if os.name == "nt" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

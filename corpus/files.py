@@ -1,0 +1,113 @@
+"""Opening a user's file, plain or compressed, so that every failure names it."""
+
+import io
+import json
+import lzma
+import secrets
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias, cast
+
+from isal.igzip_lib import IsalError
+from lxml import etree
+from xopen import xopen
+
+from corpus.errors import FileError, FormatError
+
+HEAD_BYTES = 1 << 16
+
+Stream: TypeAlias = "io.BufferedReader[io.RawIOBase]"
+Element = etree._Element
+
+
+@contextmanager
+def open_file(path: Path | None) -> Iterator[Stream]:
+    """Yield the uncompressed bytes of a file, or of standard input."""
+    name = path or "standard input"
+    try:
+        with ExitStack() as stack:
+            named = stack.enter_context(path.open("rb")) if path else sys.stdin
+            # Opened by descriptor, xopen sees no file name and goes by the content.
+            raw = stack.enter_context(open(named.fileno(), "rb", closefd=False))
+            stream = io.BufferedReader(cast(io.RawIOBase, xopen(raw, "rb", threads=0)), HEAD_BYTES)
+            if not head(stream):
+                raise FormatError("the file is empty.")
+            yield stream
+    except FormatError as error:
+        raise FileError(name, str(error)) from error
+    except FileNotFoundError as error:
+        raise FileError(name, "no such file. Check the path.") from error
+    except (PermissionError, IsADirectoryError) as error:
+        raise FileError(name, f"cannot be read ({error.strerror}).") from error
+    except (EOFError, OSError, lzma.LZMAError, zlib.error, IsalError) as error:
+        raise FileError(name, f"the file is cut short or damaged ({error}). Get it again.") from error
+    except UnicodeError as error:
+        raise FileError(name, "the text is not UTF-8. Save it as UTF-8 and try again.") from error
+    except etree.XMLSyntaxError as error:
+        problem = f"the XML is cut short or malformed ({error.msg}). Download or export it again."
+        raise FileError(name, problem) from error
+
+
+def head(stream: Stream) -> str:
+    """The start of the text, left unread, to tell the format by."""
+    start = stream.peek(HEAD_BYTES)
+    return start.decode(json.detect_encoding(start), "ignore").lstrip()
+
+
+def text_of(stream: Stream, newline: str | None = None) -> io.TextIOWrapper:
+    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), newline=newline)
+
+
+def read_text(path: Path | None, limit: int) -> str:
+    """Line ends stay as they are, so that offsets fit the file."""
+    with open_file(path) as stream:
+        text = text_of(stream, newline="").read(limit + 1)
+        if len(text) > limit:
+            raise FormatError(f"the text is longer than {limit:,} characters. Split it.")
+        return text
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file so that it is either whole or as it was."""
+    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    target = path.resolve()
+    partial = target.with_name(f".{secrets.token_hex(4)}.part")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(target)
+    except OSError as error:
+        raise FileError(path, f"cannot be written ({error.strerror or error}).") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def xml_records(stream: Stream, tags: Iterable[str]) -> Iterator[Element]:
+    """The elements with these tags, in constant memory. Entities reach neither disk nor network."""
+    for _, element in etree.iterparse(stream, tag=list(tags), resolve_entities=False, no_network=True):
+        yield element
+        element.clear()
+        while element.getprevious() is not None:
+            del element.getparent()[0]
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """The paths, with each folder replaced by the visible files below it."""
+    found: list[Path] = []
+    for path in paths:
+        if not path.is_dir():
+            found.append(path)
+            continue
+        below = (file for file in sorted(path.rglob("*")) if file.is_file())
+        visible = [file for file in below if not any(p.startswith(".") for p in file.relative_to(path).parts)]
+        if not visible:
+            raise FileError(path, "the folder holds no files.")
+        found += visible
+    return found

@@ -1,0 +1,66 @@
+"""Which terms of different ontologies are one thing: a gene, its protein and their MeSH record, say."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from ontology.linking.names import Form, Name, Rank, is_gene_or_protein
+from ontology.terms import Ontology, Term, precedence
+
+
+def equivalents(ontologies: Sequence[Ontology], names: Mapping[str, list[Name]]) -> dict[str, tuple[str, ...]]:
+    """For each term that has an equal, the whole group. The first, its lead, stands for it as a topic."""
+    terms = {term.id: term for ontology in ontologies for term in ontology.terms}
+    home = {term.id: ontology.release.name for ontology in ontologies for term in ontology.terms}
+    groups: dict[str, set[str]] = {}
+
+    def join(a: str, b: str) -> None:
+        group = groups.get(a, {a}) | groups.get(b, {b})
+        groups.update(dict.fromkeys(group, group))
+
+    def join_across_ontologies(a: str, b: str) -> None:
+        if {home[m] for m in groups.get(a, {a})}.isdisjoint(home[m] for m in groups.get(b, {b})):
+            join(a, b)
+
+    first_with_symbol: dict[str, str] = {}
+    for term in terms.values():
+        if term.symbol:
+            join(first_with_symbol.setdefault(term.symbol, term.id), term.id)
+    for id_ in sorted(terms):
+        for other in terms[id_].same_as:
+            if other in terms:
+                join_across_ontologies(id_, other)
+    for _, a, b in sorted(_namesakes(names)):
+        if _can_be_same(terms[a], terms[b]) and _can_be_same(terms[b], terms[a]):
+            join_across_ontologies(a, b)
+
+    return {
+        id_: tuple(sorted(group, key=lambda member: (precedence(home[member]), member)))
+        for id_, group in groups.items()
+        if len(group) > 1
+    }
+
+
+def _namesakes(names: Mapping[str, list[Name]]) -> list[tuple[Rank, str, str]]:
+    """Pairs where one's label is the other's label or synonym, in words: symbols coincide by chance."""
+    labelled = defaultdict(list)
+    for id_, own in names.items():
+        for name in own:
+            if name.rank is Rank.LABEL and name.form is Form.WORDS:
+                labelled[name.key].append(id_)
+    return [
+        (name.rank, other, id_)
+        for id_, own in names.items()
+        for name in own
+        if name.rank is not Rank.ALIAS and name.form is Form.WORDS
+        for other in labelled.get(name.key, ())
+        if other != id_
+    ]
+
+
+def _can_be_same(term: Term, other: Term) -> bool:
+    """Genes are often named for a disease or a process. Of MeSH's trees, only D holds substances."""
+    if not is_gene_or_protein(term):
+        return True
+    if other.id.startswith("GO:") or (other.symbol and term.symbol and other.symbol != term.symbol):
+        return False
+    return not other.tree_numbers or any(number.startswith("D") for number in other.tree_numbers)

@@ -1,0 +1,153 @@
+"""Finding where a text names concepts: the longest names first, then its short forms, then coordinations."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from corpus.text import TOKEN
+from ontology.linking.abbreviations import Definition, definitions
+from ontology.linking.lexicon import Sense
+from ontology.linking.names import GENERIC_KEYS, Form, Rank, fits
+from ontology.linking.senses import CONFIDENCE, UNDEFINED_ABBREVIATION, Chooser
+from ontology.linking.spelling import BREAK, KeyedText, key_of
+from ontology.vocabulary import Vocabulary
+
+NOTHING = ""  # what a short form means if its long form is no concept
+
+_CONJUNCTIONS = ("and", "or")
+_SHORT_FORM_TOKENS = 3
+
+
+class Span(NamedTuple):
+    """A mention, from one token through another, by their places in `KeyedText.parts`."""
+
+    first: int
+    last: int
+    concept: str
+    confidence: float
+
+
+class _Name(NamedTuple):
+    first: int
+    last: int
+    senses: Sequence[Sense]
+
+
+class ShortForms:
+    """Short forms with their meanings, and where a text uses them."""
+
+    def __init__(self, meanings: Mapping[str, str]) -> None:
+        self.meanings = meanings
+        self._starts = {TOKEN.findall(short)[0] + plural for short in meanings for plural in ("", "s")}
+
+    def uses(self, text: KeyedText, confidence: float) -> Iterator[Span]:
+        for first in [place for place, part in enumerate(text.parts) if part in self._starts]:
+            for last in reversed(range(first, min(first + 2 * _SHORT_FORM_TOKENS, len(text.parts)), 2)):
+                if (short := _singular(text.written(first, last))) in self.meanings:
+                    yield Span(first, last, self.meanings[short], confidence)
+                    break
+
+
+class MentionFinder:
+    def __init__(self, vocabulary: Vocabulary, usual_meanings: Mapping[str, str]) -> None:
+        """`usual_meanings` says how the corpus mostly defines each short form, for the texts that do not."""
+        self._vocabulary, self._lexicon = vocabulary, vocabulary.lexicon
+        self._usual = ShortForms(usual_meanings)
+
+    def find(self, text: KeyedText, is_question: bool = False) -> tuple[list[Span], dict[str, str]]:
+        """The mentions in order, and the meanings of the short forms that the text defines."""
+        names = list(self._longest_names(text, is_question))
+        certain = {name.senses[0].concept for name in names if len(name.senses) == 1 and not name.senses[0].form}
+        chooser = Chooser(self._vocabulary, text, certain, is_question)
+        named: list[Span] = []
+        abbreviated: list[Span] = []
+        for first, last, senses in names:
+            best = senses[0]
+            if len(senses) == 1 and not best.form:
+                named.append(Span(first, last, best.concept, CONFIDENCE[best.rank]))
+            elif chosen := chooser.choose(senses, text.written(first, last)):
+                (named if best.form < Form.CODE else abbreviated).append(Span(first, last, *chosen))
+
+        defined: dict[str, str] = {}
+        for definition in definitions(text.text):
+            defined.setdefault(_singular(definition.short), self._meaning(definition, text, named, chooser))
+        # Of two readings of the same words, the one that stands earlier here wins.
+        readings = [
+            *ShortForms(defined).uses(text, CONFIDENCE[Rank.SYNONYM]),
+            *named,
+            *self._usual.uses(text, UNDEFINED_ABBREVIATION),
+            *abbreviated,
+        ]
+        spans = [span for span in _longest(readings) if span.concept != NOTHING]
+        return self._with_coordinations(text, spans), defined
+
+    def _longest_names(self, text: KeyedText, is_question: bool) -> Iterator[_Name]:
+        lexicon, keys, key_offsets = self._lexicon, text.keys, text.key_offsets
+        resume = 0
+        for first in range(1, len(keys), 2):
+            if first < resume or not lexicon.begins_a_name(keys[first]):
+                continue
+            for key in reversed(lexicon.keys_at(text.key, key_offsets[first])):
+                end = bisect_left(key_offsets, key_offsets[first] + len(key), first)
+                if key_offsets[end] != key_offsets[first] + len(key):
+                    continue  # the key ends inside a token, as that of IL-1 does in IL1B
+                senses: Sequence[Sense] = lexicon.senses(key)
+                if len(senses) > 1 or senses[0].form:
+                    written = text.written(first, end - 1)
+                    senses = [sense for sense in senses if fits(sense.form, sense.written, written, is_question)]
+                if senses:
+                    yield _Name(first, end - 1, senses)
+                    resume = end
+                    break
+
+    def _meaning(self, definition: Definition, text: KeyedText, named: list[Span], chooser: Chooser) -> str:
+        """The concept that the long form names, or else the sense of the short form that it spells out."""
+        for span in named:
+            if text.offsets[span.last + 1] == definition.end and text.offsets[span.first] <= definition.start:
+                return span.concept
+        long_form = text.text[definition.start : definition.end]
+        for sense in self._lexicon.senses(key_of(definition.short)):
+            is_official_code = sense.form is Form.CODE and sense.rank is Rank.LABEL and len(definition.short) > 3
+            if is_official_code or chooser.spelled_out_by(sense.concept, long_form):
+                return sense.concept
+        return NOTHING
+
+    def _with_coordinations(self, text: KeyedText, spans: list[Span]) -> list[Span]:
+        """In "breast and ovarian cancer", "breast" begins a name that borrows the end of the next."""
+        added: dict[int, Span] = {}
+        for span in spans:
+            if span.last > span.first and span.first > 4 and text.parts[span.first - 2] in _CONJUNCTIONS:
+                place = span.first - 4
+                while place > 0 and (borrowing := self._borrowing(text, place, span)):
+                    added[place] = borrowing
+                    if text.parts[place - 1] != ", ":
+                        break
+                    place -= 2
+        if not added:
+            return spans
+        inside_a_name = {p for span in spans if span.last > span.first for p in range(span.first, span.last + 1)}
+        added = {place: span for place, span in added.items() if place not in inside_a_name}
+        return sorted([*(span for span in spans if span.first not in added), *added.values()])
+
+    def _borrowing(self, text: KeyedText, place: int, lender: Span) -> Span | None:
+        if text.keys[place] in GENERIC_KEYS and not text.parts[place].isupper():
+            return None
+        for start in range(lender.first + 2, lender.last + 1, 2):
+            ending = "".join(text.keys[start : lender.last + 1])
+            for sense in self._lexicon.senses(text.keys[place] + ending):
+                if sense.form is Form.WORDS and sense.concept != lender.concept and BREAK not in ending:
+                    return Span(place, lender.last, sense.concept, min(CONFIDENCE[sense.rank], lender.confidence))
+        return None
+
+
+def _longest(readings: list[Span]) -> Iterator[Span]:
+    """From left to right, the longest reading that overlaps none before it."""
+    end = 0
+    for span in sorted(readings, key=lambda span: (span.first, -span.last)):
+        if span.first > end:
+            yield span
+            end = span.last
+
+
+def _singular(short: str) -> str:
+    return short[:-1] if short.endswith("s") and len(short) > 2 and not short[-2].islower() else short

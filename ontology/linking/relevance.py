@@ -1,0 +1,59 @@
+"""The relevance degree, rd: how much a text is about a topic that it mentions."""
+
+import math
+import operator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(slots=True)
+class Evidence:
+    """How one text mentions one topic."""
+
+    times: int
+    in_title: bool  # or among the authors' keywords
+    lateness: float  # where the first mention stands, from 0 to 1
+    confidence: float
+
+
+class Frequency(NamedTuple):
+    """In how many papers of the corpus a topic stands, and in how many of their titles."""
+
+    papers: int = 0
+    titles: int = 0
+
+
+class Signals(NamedTuple):
+    constant: float
+    in_title: float
+    log_times: float
+    lateness: float
+    confidence: float
+    log_title_share: float  # high for what papers are written about, low for what they mention in passing
+    log_topics: float  # each of many topics counts for less
+
+
+# A logistic regression against NLM's headings, moved so that 0.6 is the threshold with the best F1.
+# benchmarks/relevance.py fits it.
+WEIGHTS = Signals(-1.0, 1.5, 0.8, -0.3, 1.0, 0.4, -0.1)
+
+_USUAL_TITLE_SHARE = 0.2  # assumed for a topic that the corpus has not shown
+_PRIOR_PAPERS = 5
+
+
+def signals(evidence: Evidence, frequency: Frequency, topics: int) -> Signals:
+    title_share = (frequency.titles + _USUAL_TITLE_SHARE * _PRIOR_PAPERS) / (frequency.papers + _PRIOR_PAPERS)
+    return Signals(
+        1,
+        evidence.in_title,
+        math.log(evidence.times),
+        evidence.lateness,
+        evidence.confidence,
+        math.log(title_share),
+        math.log(topics),
+    )
+
+
+def relevance_degree(signals: Signals) -> float:
+    log_odds = sum(map(operator.mul, WEIGHTS, signals))
+    return round(1 / (1 + math.exp(-log_odds)), 3)

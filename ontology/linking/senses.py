@@ -1,0 +1,93 @@
+"""Choosing what a name means in one text, or that it means none of the concepts that share it."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from corpus.text import word_list
+from ontology.linking.lexicon import Sense
+from ontology.linking.names import GENERIC_KEYS, Form, Rank, letters_of
+from ontology.linking.spelling import KeyedText, key_of
+from ontology.vocabulary import Vocabulary
+
+# A link's confidence orders kinds of name by how often they are right. It is no probability.
+CONFIDENCE = {Rank.LABEL: 0.95, Rank.SYNONYM: 0.9, Rank.ALIAS: 0.7}
+UNDEFINED_ABBREVIATION = 0.8
+AMBIGUOUS = 0.6
+
+_EVERYDAY_ABBREVIATIONS = word_list("ontology.linking", "everyday_abbreviations.txt")
+_GENE_TALK = frozenset(map(key_of, word_list("ontology.linking", "gene_talk.txt")))
+
+
+class Chooser:
+    def __init__(self, vocabulary: Vocabulary, text: KeyedText, certain: Collection[str], is_question: bool) -> None:
+        """`certain` holds the concepts that the text names in words, beyond doubt."""
+        self._vocabulary, self._text, self._certain, self._is_question = (
+            vocabulary,
+            text,
+            certain,
+            is_question,
+        )
+
+    def choose(self, senses: Sequence[Sense], written: str) -> tuple[str, float] | None:
+        """The concept and the confidence, of senses that come best first."""
+        senses = [sense for sense in senses if sense.form < Form.CODE or self._trusted(sense, written)]
+        if not senses:
+            return None
+        best = senses[0]
+        is_abbreviation = best.form >= Form.CODE
+        confidence = min(CONFIDENCE[best.rank], UNDEFINED_ABBREVIATION if is_abbreviation else 1)
+        rivals = {s.concept for s in senses if (s.rank, s.precedence) == (best.rank, best.precedence)}
+        if len(rivals) == 1:
+            return best.concept, confidence
+        ranked = sorted(((self._support(concept), concept) for concept in rivals), key=lambda r: (-r[0], r[1]))
+        if ranked[0][0] > ranked[1][0]:
+            return ranked[0][1], confidence
+        return None if is_abbreviation else (ranked[0][1], AMBIGUOUS)
+
+    def spelled_out_by(self, concept: str, long_form: str) -> bool:
+        """Whether a long form is a wording of this concept: one of its names has most of the long form's words."""
+        wanted = _telling_words(long_form)
+        return bool(wanted) and any(2 * len(wanted & name) > len(wanted) for name in self._names(concept))
+
+    def _trusted(self, sense: Sense, written: str) -> bool:
+        """Whether an abbreviation that the text does not define can be taken for this sense."""
+        if sense.concept in self._certain and sense.rank is not Rank.ALIAS:
+            return True
+        letters = letters_of(written)
+        if len(letters) < 3:
+            return False
+        if not sense.is_gene and not sense.concept.startswith("MESH:C"):
+            return sense.rank is not Rank.ALIAS or sense.form is Form.CODE
+        if written in _EVERYDAY_ABBREVIATIONS or sense.form is Form.WORD_IN_CAPITALS:
+            return False
+        is_distinctive = sense.form is Form.CODE and sum(map(str.isalpha, letters)) > 1
+        if not sense.is_gene:
+            return is_distinctive or sense.rank is Rank.LABEL
+        if self._is_question or (is_distinctive and sense.rank is not Rank.ALIAS):
+            return True
+        if sense.rank is Rank.ALIAS and not is_distinctive:
+            as_listed = letters == letters_of(sense.written)
+            return as_listed and (sense.form is Form.CODE or len(letters) > 3) and self._talks_of_genes
+        return self._talks_of_genes
+
+    def _support(self, concept: str) -> float:
+        """How much of one of its other names the text holds."""
+        if concept in self._certain:
+            return 2
+        return max((len(name & self._words) / (len(name) + 1) for name in self._names(concept)), default=0)
+
+    def _names(self, concept: str) -> list[set[str]]:
+        members = filter(None, map(self._vocabulary.current, self._vocabulary.same(concept)))
+        return [_telling_words(name) for member in members for name in (member.term.label, *member.term.synonyms)]
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(self._text.key.split())
+
+    @cached_property
+    def _talks_of_genes(self) -> bool:
+        return not _GENE_TALK.isdisjoint(self._text.keys)
+
+
+def _telling_words(name: str) -> set[str]:
+    return {word for word in key_of(name).split() if word != "|" and f"{word} " not in GENERIC_KEYS}

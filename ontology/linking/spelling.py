@@ -1,0 +1,99 @@
+"""Keys: the one spelling that a name and its variants in text share.
+
+A key forgets case, plurals, hyphens, accents, British spelling, Greek letters and Roman numerals:
+"Type-II tumours" and "type 2 tumor" are both "type 2 tumor ". Every word of it ends in a space.
+"""
+
+import re
+from functools import lru_cache
+from itertools import accumulate
+
+from corpus.text import GREEK, TOKEN, fold
+
+BREAK = "| "  # stands for punctuation that few names run across
+
+_GREEK = "".join(GREEK)
+_PIECE = re.compile(rf"\d+|[{_GREEK}{_GREEK.upper()}]|[^\W\d_{_GREEK}{_GREEK.upper()}]+")
+_PUNCTUATED_GAP = re.compile(r"\n|[.,;:?!()\[\]=<>].*\s|\s.*[.,;:?!()\[\]=<>]")
+# A possessive, and the stop in "E. coli". Blanks of the same length keep the offsets.
+_UNSPOKEN = re.compile(r"['’][sS]\b|\.(?<=\b[A-Z]\.)(?= [a-z])")
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
+_IRREGULAR = {
+    "bacteria": "bacterium", "children": "child", "feet": "foot", "fungi": "fungus", "ganglia": "ganglion",
+    "lice": "louse", "men": "man", "mice": "mouse", "mitochondria": "mitochondrion", "nuclei": "nucleus",
+    "teeth": "tooth", "women": "woman", "metastases": "metastasis", "diagnoses": "diagnosis",
+    "news": "news", "species": "species", "caries": "caries", "rabies": "rabies", "scabies": "scabies",
+}  # fmt: skip
+_PLURALS = [
+    (re.compile(pattern), singular)
+    for pattern, singular in [
+        (r"(?<=..)ies$", "y"),
+        (r"(?<=...os|..lys|.thes)es$", "is"),
+        (r"(?<=.ss|.sh|[^a]ch|.[eo]x)es$", ""),
+        (r"(?<=virus|sinus|fetus)es$", ""),
+        (r"(?<=..[^sui])s$", ""),
+    ]
+]
+_BRITISH = [
+    (re.compile(pattern), american)
+    for pattern, american in [
+        (r"ae(?=...)|oe(?=...|a)", "e"),
+        (r"(?<=...)our(?=$|al|ed|ing|igen)", "or"),
+        (r"(?<=...[iy])s(?=e$|ed$|ing$|ation$|er$)", "z"),
+        (r"(?<=..[tb])re$", "er"),
+        (r"sulph", "sulf"),
+        (r"leuc(?=o)", "leuk"),
+        (r"logue$", "log"),
+    ]
+]
+
+
+@lru_cache(maxsize=1 << 19)
+def part_key(part: str) -> str:
+    """The key of one token, or of the gap between two."""
+    if not part[:1].isalnum():
+        return BREAK if _PUNCTUATED_GAP.search(part) else ""
+    if part[-1] == "s" and part[:-1].isupper() and len(part) > 2:  # the plural of an abbreviation
+        part = part[:-1]
+    pieces = _PIECE.findall(part if part.isascii() else "".join(filter(str.isalnum, part)))
+    return "".join(f"{_word_key(fold(piece))} " for piece in pieces)
+
+
+def key_of(name: str) -> str:
+    return "".join(map(part_key, _split(name))).removeprefix(BREAK).removesuffix(BREAK)
+
+
+class KeyedText:
+    """A text cut into parts: gaps at the even places, and tokens at the odd ones."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.parts = _split(text)
+        self.keys = list(map(part_key, self.parts))
+        self.key = "".join(self.keys)
+        self.offsets = list(accumulate(map(len, self.parts), initial=0))
+        self.key_offsets = list(accumulate(map(len, self.keys), initial=0))
+
+    def written(self, first: int, last: int) -> str:
+        """The text from one token through another."""
+        return self.text[self.offsets[first] : self.offsets[last + 1]]
+
+
+def _split(text: str) -> list[str]:
+    return TOKEN.split(_UNSPOKEN.sub(lambda found: " " * len(found[0]), text))
+
+
+def _word_key(word: str) -> str:
+    word = _ROMAN.get(word) or _IRREGULAR.get(word) or _singular(word)
+    if len(word) > 4:
+        for pattern, american in _BRITISH:
+            word = pattern.sub(american, word)
+    return word
+
+
+def _singular(word: str) -> str:
+    if word.endswith("s"):
+        for pattern, ending in _PLURALS:
+            if plural := pattern.search(word):
+                return word[: plural.start()] + ending
+    return word

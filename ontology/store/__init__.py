@@ -1,0 +1,1 @@
+"""The Oxigraph store, and the only code that knows the graph's schema."""

@@ -1,0 +1,68 @@
+"""Reading back from the store what everything else is derived from: terms, records and MeSH's paths."""
+
+import base64
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import pyoxigraph as ox
+
+from corpus.paper import AsRead, Record
+from ontology.store import schema
+from ontology.terms import KEYPHRASES, Ontology, Release, Term, curie_of
+
+
+class StoreReader:
+    def __init__(self, store: ox.Store) -> None:
+        self._store = store
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        return cls(ox.Store.read_only(str(folder)))
+
+    def records(self) -> dict[str, Record]:
+        """By digest."""
+        rows = self._select("SELECT ?record ?fields { GRAPH graph:records { ?record ll:fields ?fields } }")
+        return {iri.rpartition("/")[2]: msgspec.json.decode(fields, type=Record) for iri, fields in rows}
+
+    def records_as_read(self) -> Iterator[AsRead]:
+        query = "SELECT ?fields ?bytes { GRAPH graph:records { [] ll:fields ?fields ; ll:original ?bytes } }"
+        for fields, original in self._select(query):
+            yield AsRead(msgspec.json.decode(fields, type=Record), zlib.decompress(base64.b64decode(original)))
+
+    def ontologies(self) -> list[Ontology]:
+        stated: dict[str, dict[str, str]] = defaultdict(dict)
+        for field, predicate in schema.RELEASE_TEXTS.items():
+            for graph, value in self._values(schema.expanded("graph:ontologies"), predicate):
+                stated[graph][field] = value
+        releases = {graph: Release(**fields) for graph, fields in stated.items()}
+        return [Ontology(r, self._terms(graph)) for graph, r in releases.items() if r.name != KEYPHRASES.name]
+
+    def named_tree_numbers(self) -> Iterator[tuple[str, str]]:
+        """Each one-word name of a MeSH descriptor, with each of that descriptor's tree numbers."""
+        query = files(__package__).joinpath("named_tree_numbers.rq").read_text(encoding="utf-8")
+        return ((name, number) for name, number in self._select(query))
+
+    def _terms(self, graph: str) -> list[Term]:
+        stated: dict[str, dict[str, Any]] = defaultdict(dict)
+        for field, predicate in schema.TERM_TEXTS.items():
+            for iri, value in self._values(graph, predicate):
+                stated[iri][field] = value
+        for field, predicate in (schema.TERM_TEXT_LISTS | schema.TERM_LINKS).items():
+            lists = defaultdict(list)
+            for iri, value in self._values(graph, predicate):
+                lists[iri].append(curie_of(value) if field in schema.TERM_LINKS else value)
+            for iri, values in lists.items():
+                stated[iri][field] = tuple(sorted(values))
+        return [Term(curie_of(iri), **fields) for iri, fields in stated.items()]
+
+    def _values(self, graph: str, predicate: str) -> Iterator[list[str]]:
+        return self._select(f"SELECT ?subject ?value {{ GRAPH <{graph}> {{ ?subject {predicate} ?value }} }}")
+
+    def _select(self, query: str) -> Iterator[list[str]]:
+        solutions: Any = self._store.query(query, prefixes=schema.PREFIXES)
+        return ([term.value for term in solution] for solution in solutions)

@@ -1,0 +1,127 @@
+"""Writing a new generation's store: a clone of the last one, in which only what changed is rewritten."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Self, TypeVar
+
+import pyoxigraph as ox
+
+from corpus.paper import AsRead, Record
+from corpus.progress import SILENT, Progress
+from ontology.knowledge import Knowledge
+from ontology.store import quads
+from ontology.store.reader import StoreReader
+from ontology.store.schema import Minter
+from ontology.vocabulary import Vocabulary
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+_CHUNK_CHARACTERS = 80_000_000  # about half a million quads; the bulk loader holds a chunk in memory
+_BULK_BYTES = 2_000_000  # less is not worth new files of its own
+
+
+class StoreWriter:
+    """Oxigraph loads each chunk on another thread, while the pipeline goes on."""
+
+    def __init__(self, folder: Path, previous: Path | None, mint: Minter, progress: Progress = SILENT) -> None:
+        if previous:
+            ox.Store.read_only(str(previous)).backup(folder)
+        self._store = ox.Store(folder)
+        self._folder, self._mint, self._progress = folder, mint, progress
+        self._loader = ThreadPoolExecutor(1)
+        self._pending: list[Future[None]] = []
+        self._added: list[str] = []
+        self._removed: list[str] = []
+        self._waiting = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        try:
+            if error is None:
+                self._settle()
+                self._store.flush()
+        finally:
+            self._loader.shutdown(cancel_futures=True)
+            del self._store  # the only way to close it
+
+    def reader(self) -> StoreReader:
+        self._settle()
+        return StoreReader(self._store)
+
+    def add_records(self, reads: Iterable[AsRead], known: Collection[str]) -> dict[str, Record]:
+        """Keep the records whose digests are not known, and return them by digest."""
+        added = {}
+        for read in reads:
+            digest = hashlib.sha256(f"{read.record.source}\n".encode() + read.original).hexdigest()[:24]
+            if digest not in known and digest not in added:
+                added[digest] = read.record
+                self._queue(quads.of_record(self._mint, digest, read), ())
+        return added
+
+    def write_vocabulary(self, old: Vocabulary | None, new: Vocabulary) -> None:
+        releases = [{each.release.name: each.release for each in v.loaded} if v else {} for v in (old, new)]
+        self._rewrite(releases[0], releases[1], lambda _, release: quads.of_release(release))
+        self._rewrite(old or {}, new, lambda _, concept: quads.of_concept(concept), "Storing the ontologies")
+
+    def write_links(self, old: Knowledge, new: Knowledge) -> None:
+        self._rewrite(old.papers, new.papers, lambda _, paper: quads.of_paper(self._mint, paper))
+        self._rewrite(old.keyphrases, new.keyphrases, lambda _, concept: quads.of_concept(concept))
+        self._rewrite(old.descriptions, new.descriptions, quads.of_description)
+        self._rewrite(old.links, new.links, partial(quads.of_links, self._mint), "Storing the links")
+
+    def write_lattice(self, old: Knowledge, new: Knowledge) -> None:
+        self._rewrite(old.classes, new.classes, lambda _, c: quads.of_class(self._mint, c), "Storing the lattice")
+
+    def _rewrite(
+        self, old: Mapping[K, V], new: Mapping[K, V], lines: Callable[[K, V], Iterable[str]], stage: str = ""
+    ) -> None:
+        for key, value in self._progress.track(new.items(), stage) if stage and new else new.items():
+            if (before := old.get(key)) is None:
+                self._queue(lines(key, value), ())
+            elif before != value:
+                was, now = set(lines(key, before)), set(lines(key, value))
+                self._queue(now - was, was - now)
+        for key in old:
+            if key not in new:
+                self._queue((), lines(key, old[key]))
+        self._submit()
+
+    def _queue(self, added: Iterable[str], removed: Iterable[str]) -> None:
+        self._added.append("".join(added))
+        self._removed.append("".join(removed))
+        self._waiting += len(self._added[-1]) + len(self._removed[-1])
+        if self._waiting > _CHUNK_CHARACTERS:
+            self._submit()
+
+    def _submit(self) -> None:
+        """Chunks wait for the loader on disk, so memory stays level however far it falls behind."""
+        for lines, apply in ((self._removed, self._remove), (self._added, self._add)):
+            if any(lines):
+                with NamedTemporaryFile("w", encoding="utf-8", dir=self._folder.parent, delete=False) as chunk:
+                    chunk.writelines(lines)
+                self._pending.append(self._loader.submit(apply, Path(chunk.name)))
+            lines.clear()
+        self._waiting = 0
+
+    def _add(self, chunk: Path) -> None:
+        load = self._store.bulk_load if chunk.stat().st_size > _BULK_BYTES else self._store.load
+        load(path=chunk, format=ox.RdfFormat.N_QUADS)
+        chunk.unlink()
+
+    def _remove(self, chunk: Path) -> None:
+        for quad in ox.parse(path=chunk, format=ox.RdfFormat.N_QUADS):
+            self._store.remove(quad)
+        chunk.unlink()
+
+    def _settle(self) -> None:
+        self._submit()
+        for pending in self._progress.track(self._pending, "Writing the graph") if self._pending else ():
+            pending.result()
+        self._pending.clear()

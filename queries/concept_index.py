@@ -1,0 +1,73 @@
+"""Which papers stand under which concepts, and in which lattice concepts, as sparse matrices."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from corpus.sparse import columns_of, from_rows
+from corpus.stored import load_json, load_matrix, save_json, save_matrix
+from ontology.knowledge import Concepts, Knowledge
+
+Mask = NDArray[np.bool_]  # one for each paper
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """The concepts that have papers or matches, and their ancestors, in the order of the matrices."""
+
+    ids: list[str]
+    ontologies: list[str]
+    topics: dict[str, tuple[str, ...]]  # of those that match a lattice concept
+
+
+class ConceptIndex:
+    def __init__(self, folder: Path) -> None:
+        listing = load_json(folder / "concepts.json", _Listing)
+        self.ids, self.topics = listing.ids, listing.topics
+        self.ontologies = np.array(listing.ontologies, dtype=str)
+        self.numbers = {id_: number for number, id_ in enumerate(self.ids)}
+        self.concepts_of_paper = load_matrix(folder / "concepts-of-paper")  # through ll:within
+        self.papers_of_concept = load_matrix(folder / "papers-of-concept")
+        self.descendants = load_matrix(folder / "descendants")  # each concept's, and itself
+        self.matches = load_matrix(folder / "matches")  # F, by concept and lattice concept
+        self.memberships = load_matrix(folder / "memberships")  # by lattice concept and paper
+
+    @staticmethod
+    def write(folder: Path, knowledge: Knowledge, concepts: Concepts) -> None:
+        classes = knowledge.classes.values()
+        matched = {id_ for lattice_class in classes for id_ in lattice_class.matches}
+        direct = matched.union(*knowledge.links.values())
+        ids = sorted({ancestor for id_ in direct for ancestor in concepts[id_].within})
+        column = {id_: number for number, id_ in enumerate(ids)}
+        row = {paper: number for number, paper in enumerate(knowledge.papers)}
+
+        # A MeSH ancestor may have ancestors of its own, in trees that hold none of these papers.
+        within = from_rows(([column[a] for a in concepts[id_].within if a in column] for id_ in ids), len(ids))
+        links = from_rows(([column[id_] for id_ in knowledge.links[paper]] for paper in row), len(ids))
+        under = (links @ within).astype(bool)
+        matrices: dict[str, csr_array] = {
+            "concepts-of-paper": under,
+            "papers-of-concept": under.T.tocsr(),
+            "descendants": within.astype(bool).T.tocsr(),
+            "matches": from_rows(({column[i]: f for i, f in c.matches.items()} for c in classes), len(ids)).T.tocsr(),
+            "memberships": from_rows(({row[p]: mu for p, mu in c.concept.extent.items()} for c in classes), len(row)),
+        }
+        folder.mkdir()
+        for name, matrix in matrices.items():
+            save_matrix(folder / name, matrix)
+        topics = {id_: knowledge.descriptions.get(id_) or concepts[id_].same[:1] for id_ in matched}
+        save_json(folder / "concepts.json", _Listing(ids, [concepts[id_].ontology for id_ in ids], topics))
+
+    def papers_under(self, ids: Iterable[str]) -> Mask:
+        """The papers that stand under all of these concepts."""
+        under_all = np.ones(self.concepts_of_paper.shape[0], bool)
+        for id_ in ids:
+            under = np.zeros_like(under_all)
+            if id_ in self.numbers:
+                under[columns_of(self.papers_of_concept, self.numbers[id_])] = True
+            under_all &= under
+        return under_all

@@ -1,0 +1,72 @@
+"""What the runner and a worker say to each other, and how it is framed on their pipes."""
+
+import struct
+from dataclasses import dataclass
+from typing import IO, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+# Media types by their short names, the default first.
+TABLE_TYPES = {
+    "json": "application/sparql-results+json",
+    "xml": "application/sparql-results+xml",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+}
+GRAPH_TYPES = {
+    "turtle": "text/turtle",
+    "nt": "application/n-triples",
+    "xml": "application/rdf+xml",
+    "json": "application/ld+json",
+}
+
+_LENGTH = struct.Struct("!Q")
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 30
+    memory_bytes: int = 1_000_000_000
+    result_bytes: int = 100_000_000
+    query_characters: int = 200_000
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    table_type: str = TABLE_TYPES["json"]  # for SELECT and ASK
+    graph_type: str = GRAPH_TYPES["turtle"]  # for CONSTRUCT and DESCRIBE
+    default_graphs: tuple[str, ...] = ()
+    named_graphs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    store: str
+    query: Query
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class Reply:
+    media_type: str = ""
+    body: bytes = b""
+    error: str = ""
+
+
+def send(pipe: IO[bytes], message: Task | Reply) -> None:
+    content = msgspec.msgpack.encode(message)
+    pipe.write(_LENGTH.pack(len(content)))
+    pipe.write(content)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes], kind: type[T]) -> T | None:
+    """None if the other side has gone."""
+    try:
+        (length,) = _LENGTH.unpack(pipe.read(_LENGTH.size))
+        return msgspec.msgpack.decode(pipe.read(length), type=kind)
+    except (struct.error, msgspec.DecodeError):
+        return None
