@@ -1,4 +1,7 @@
-"""The Milne-Witten measure (WLM in Eq. 5), with the papers that mention a topic as its in-links."""
+"""The Milne-Witten measure (WLM in Eq. 5).
+
+A topic's in-links are the papers that mention it, or the Wikipedia articles that link to it.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -24,11 +27,19 @@ def milne_witten(a: ArrayLike, b: ArrayLike, shared: ArrayLike, total: int) -> N
     return np.where(span > 0, np.maximum(0, 1 - distance / np.where(span > 0, span, 1)), 0)
 
 
+def in_link_relatedness(to_a: NDArray[Any], to_b: NDArray[Any], total: int, min_shared: int) -> float:
+    """From two topics' sorted in-links. The time goes by the shorter list, as the other may hold a million."""
+    few, many = sorted((to_a, to_b), key=len)
+    shared = np.count_nonzero(many.take(many.searchsorted(few), mode="clip") == few)
+    return float(milne_witten(len(few), len(many), shared, total)) if shared >= min_shared else 0.0
+
+
 class InLinks:
-    def __init__(self, topics: list[str], papers_of_topic: csr_array) -> None:
+    def __init__(self, topics: list[str], papers_of_topic: csr_array, min_shared: int = MIN_SHARED_PAPERS) -> None:
         self._topics = topics
         self._rows = {topic: row for row, topic in enumerate(topics)}
         self._papers = papers_of_topic
+        self._min_shared = min_shared
 
     @classmethod
     def from_papers(cls, topics_of_paper: Sequence[Collection[str]]) -> Self:
@@ -52,10 +63,7 @@ class InLinks:
         if a not in self._rows or b not in self._rows:
             return 0.0
         to_a, to_b = columns_of(self._papers, self._rows[a]), columns_of(self._papers, self._rows[b])
-        shared = len(np.intersect1d(to_a, to_b, assume_unique=True))
-        if shared < MIN_SHARED_PAPERS:
-            return 0.0
-        return float(milne_witten(len(to_a), len(to_b), shared, self._papers.shape[1]))
+        return in_link_relatedness(to_a, to_b, self._papers.shape[1], self._min_shared)
 
     def related(self, threshold: float) -> dict[str, list[str]]:
         """For each topic, the others whose relatedness to it reaches the threshold."""
@@ -64,7 +72,7 @@ class InLinks:
         related = defaultdict(list)
         for first in range(0, len(self._topics), _BLOCK):
             overlaps = (self._papers[first : first + _BLOCK] @ by_paper).tocoo()
-            kept = (overlaps.data >= MIN_SHARED_PAPERS) & (overlaps.row + first != overlaps.col)
+            kept = (overlaps.data >= self._min_shared) & (overlaps.row + first != overlaps.col)
             a, b, shared = overlaps.row[kept] + first, overlaps.col[kept], overlaps.data[kept].astype(float)
             if len(shared):
                 close = milne_witten(sizes[a], sizes[b], shared, by_paper.shape[0]) >= threshold
