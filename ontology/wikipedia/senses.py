@@ -8,9 +8,9 @@ from statistics import fmean
 MIN_COMMONNESS = 0.02  # rarer senses are mostly slips, and a common word has hundreds of them
 UNAMBIGUOUS = 0.9  # in a large wiki hardly any anchor has only one sense
 MAX_CONTEXT = 20  # articles; the work grows with the square
-# Milne and Witten train a classifier to weigh the two. This one weight stands in for it: a sense that is more
-# related by 0.3 makes up for being twenty times rarer.
-RELATEDNESS_WEIGHT = 10
+# Milne and Witten train a classifier to weigh the two. This one weight stands in for it: the best of 0, 1, 3, 5
+# and 10 on the tuning folds of benchmarks/wikipedia.py. A whole Wikipedia may bear a higher one.
+RELATEDNESS_WEIGHT = 3
 
 Relatedness = Callable[[int, int], float]
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from corpus.text import STOP_WORDS, words
 from ontology.linking.abbreviations import definitions
 from ontology.linking.names import GENERIC_KEYS
-from ontology.linking.relevance import Frequency, relevance_degree, signals
+from ontology.linking.relevance import Evidence, Frequency, relevance_degree, signals
 from ontology.linking.spelling import KeyedText
 from ontology.linking.wikifier import Mention, gather
 from ontology.relatedness import InLinks, in_link_relatedness
@@ -23,6 +23,9 @@ MIN_LINK_PROBABILITY = 0.05  # a phrase that is linked less often is taken for o
 # Confidence grows with this root of link probability, which is 0.69 at the minimum: a name with one sense
 # stays above the paper's threshold of 0.6.
 _LINK_PROBABILITY_ROOT = 8
+# The model of rd tells a subject from a passing mention by the corpus's titles, which Wikipedia's topics are not
+# counted in. So one mention outside the title is held below the paper's threshold.
+PASSING_RELEVANCE = 0.5
 _MIN_SHARED_ARTICLES = 1  # the measure as published: a link is made on purpose, unlike a mention in a paper
 _CACHED_ANCHORS = 1 << 16  # about 30 MB
 
@@ -31,9 +34,14 @@ class Wikipedia:
     """A folder made by `build_wikipedia`. A topic is an article's IRI. Threads may share one."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._tables = Tables(folder / FILE_NAME)
         self.source, self._base, self.articles, self._total = self._tables.about
         self._anchor = lru_cache(_CACHED_ANCHORS)(self._read_anchor)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a worker process, which opens the folder itself."""
+        return Wikipedia, (self._folder,)
 
     def mentions(self, text: str, is_question: bool = False) -> list[Mention]:
         """In order, without overlaps. A question is read as any text is: case matters only to abbreviations."""
@@ -48,9 +56,7 @@ class Wikipedia:
         evidence = gather(self.mentions(text, is_question), len(text.partition("\n")[0]), len(text))
         if is_question:
             return {topic: found.confidence for topic, found in evidence.items()}
-        return {
-            topic: relevance_degree(signals(found, Frequency(), len(evidence))) for topic, found in evidence.items()
-        }
+        return {topic: _relevance(found, len(evidence)) for topic, found in evidence.items()}
 
     def disambiguate(self, keys: Sequence[str]) -> dict[str, tuple[str, float]]:
         """The topic and the confidence for the keys of one text's anchors, which are each other's context."""
@@ -97,6 +103,11 @@ class Wikipedia:
             if is_name and self._anchor(spot.key).link_probability >= MIN_LINK_PROBABILITY:
                 yield spot
                 resume = spot.last + 1
+
+
+def _relevance(found: Evidence, topics: int) -> float:
+    degree = relevance_degree(signals(found, Frequency(), topics))
+    return degree if found.in_title or found.times > 1 else min(degree, PASSING_RELEVANCE)
 
 
 def _may_be_name(written: str, key: str) -> bool:

@@ -1,5 +1,6 @@
 import bz2
 import math
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 from pathlib import Path
@@ -224,6 +225,10 @@ def test_a_bad_dump_is_refused_by_name_and_leaves_nothing(tmp_path, content, pro
     with pytest.raises(FileError, match=f"dump: .*{problem}"):
         build_wikipedia(tmp_path / "dump", tmp_path / "out" / "built")
     assert not list((tmp_path / "out").iterdir())
+
+
+def test_a_worker_process_can_be_handed_one(wikipedia):
+    assert linked(pickle.loads(pickle.dumps(wikipedia)), "zinc") == [("zinc", "Zinc")]
 
 
 def test_a_folder_that_was_never_built_is_refused(tmp_path):
