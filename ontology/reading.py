@@ -1,78 +1,79 @@
-"""Reading an ontology file in whichever format its content shows, and telling which ontology it is."""
+"""Reading an ontology file in whichever format its content shows, and telling which release it is."""
 
 import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from corpus.errors import FormatError
+from corpus.errors import FileError, FormatError
 from corpus.files import head, open_file
 from corpus.progress import SILENT, Progress
 from corpus.text import tidy, words
-from ontology.formats import mesh_xml, obo, rdf
+from ontology.formats import mesh_xml, obo, obo_json, owl_xml, rdf, table
 from ontology.formats.parsed import Parsed
-from ontology.terms import KNOWN, Ontology, Release, Term, iri_of
+from ontology.formats.proteins import with_gene_symbols
+from ontology.ownership import own_terms, prefix_of
+from ontology.terms import KNOWN, Ontology, Release
 
-FORMATS = (mesh_xml, rdf, obo)
+FORMATS = (mesh_xml, owl_xml, obo_json, rdf, obo, table)
 
-_NAME_OF_PREFIX = {"MESH:D": "mesh", "MESH:C": "mesh-supp", "GO": "go", "PR": "pro", "OGG": "ogg"}
-_UPPER_ONTOLOGIES = {"BFO", "IAO", "RO", "COB"}  # imported everywhere, and no subject of any paper
-_SKIPS_SHOWN = 10
+_COMPLETIONS = {"mesh": mesh_xml.with_tree_parents, "pro": with_gene_symbols}
+_NOTES_SHOWN = 10
+_NO_ONTOLOGY = (
+    "this is no ontology in MeSH XML, OBO, OBO JSON, RDF/XML, Turtle, N-Triples or OWL/XML, nor a CSV table with "
+    "the columns name, synonyms and parent. If it holds papers, use `litlattice add`."
+)
 
 
-def read_ontology(path: Path, progress: Progress = SILENT) -> Ontology:
+def read_ontologies(path: Path, progress: Progress = SILENT, source: str = "") -> list[Ontology]:
+    """MeSH's RDF holds two, and any other file one. `source` is where a downloaded file came from."""
+    parsed = Parsed(stem_of(path.name))
     with open_file(path) as stream, progress.stage(f"Reading {path.name}"):
         reader = next((format_ for format_ in FORMATS if format_.recognises(head(stream))), None)
         if reader is None:
-            raise FormatError("this is no ontology in MeSH XML, OBO or OWL. If it holds papers, use `litlattice add`.")
-        parsed = reader.read(stream)
-        if not (terms := parsed.terms()):
-            raise FormatError(" ".join(["the file defines no named terms.", *parsed.skipped[:1]]))
-    for problem in parsed.skipped[:_SKIPS_SHOWN]:
-        progress.note(f"{path}: skipped {problem}.")
-    if len(parsed.skipped) > _SKIPS_SHOWN:
-        progress.note(f"{path}: skipped {len(parsed.skipped):,} terms in all.")
-
-    prefix = _own_prefix(parsed, terms)
-    own = [term for term in terms if _prefix(term) == prefix]
-    if len(own) < len(terms):
-        progress.note(f"{path}: left out {len(terms) - len(own):,} terms that belong to other ontologies.")
-    return Ontology(_release(parsed, prefix, path.name), mesh_xml.with_tree_parents(own))
+            raise FormatError(_NO_ONTOLOGY)
+        reader.read(stream, parsed)
+    year = re.search(r"(?<!\d)20\d\d(?!\d)", path.name)  # MeSH states no version, but its files are named for theirs
+    parsed.version = parsed.version or (year[0] if year else "")
+    return ontologies_of(parsed, source or path.name, progress)
 
 
-def _prefix(term: Term) -> str:
-    """Which ontology a term belongs to; nothing for an id that is a whole IRI."""
-    if term.id.startswith("MESH:"):
-        return term.id[: len("MESH:D")]
-    return "" if iri_of(term.id) == term.id else term.id.partition(":")[0]
+def read_ontology(path: Path, progress: Progress = SILENT) -> Ontology:
+    """The largest ontology in the file."""
+    return read_ontologies(path, progress)[0]
 
 
-def _own_prefix(parsed: Parsed, terms: list[Term]) -> str:
-    """The prefix that the ontology's IRI points to, or else the commonest."""
-    counts = Counter(map(_prefix, terms))
-    own_namespace = parsed.iri.rstrip("#/")
-    if own_namespace and any(term.id.startswith(own_namespace) for term in terms):
-        return ""
-    declared = words(parsed.iri)
-    return max(counts, key=lambda p: (p not in _UPPER_ONTOLOGIES, p.lower() in declared, counts[p]))
+def ontologies_of(parsed: Parsed, source: str, progress: Progress) -> list[Ontology]:
+    if not (terms := parsed.terms()):
+        cause = f" (skipped {parsed.skipped[0]})" if parsed.skipped else ""
+        raise FileError(source, f"it defines no named terms{cause}. Check that it is the ontology itself.")
+    own = own_terms(parsed, terms)
+    kept = {term.id for some in own.values() for term in some}
+    if imported := Counter(prefix_of(term) or "other IRIs" for term in terms if term.id not in kept):
+        shares = ", ".join(f"{prefix} {count:,}" for prefix, count in imported.most_common(_NOTES_SHOWN))
+        progress.note(f"{source}: left out {imported.total():,} terms that belong to other ontologies ({shares}).")
+    for notes in (parsed.notes, [f"skipped {problem}." for problem in parsed.skipped]):
+        for note in notes[:_NOTES_SHOWN]:
+            progress.note(f"{source}: {tidy(note)}")
+        if len(notes) > _NOTES_SHOWN:
+            progress.note(f"{source}: and {len(notes) - _NOTES_SHOWN:,} more like these.")
+    return [
+        Ontology(_release(name, prefix_of(some[0]), parsed, source), _COMPLETIONS.get(name, list)(some))
+        for name, some in own.items()
+    ]
 
 
-def _release(parsed: Parsed, prefix: str, file_name: str) -> Release:
-    stem = "-".join(words(file_name.partition(".")[0])) or "vocabulary"
-    name = _NAME_OF_PREFIX.get(prefix)
-    if name is None:
-        name = prefix.lower() or stem
-        name += "-own" * (name in KNOWN or name == "keyphrases")
-    release = KNOWN.get(name, Release(name, tidy(parsed.title) or prefix or stem))
+def stem_of(file_name: str) -> str:
+    """Without the number that a browser gives a second download of the file."""
+    return "-".join(words(re.sub(r" ?\(\d+\)$", "", file_name.partition(".")[0]))) or "vocabulary"
+
+
+def _release(name: str, prefix: str, parsed: Parsed, source: str) -> Release:
+    release = KNOWN.get(name, Release(name, tidy(parsed.title) or (prefix if prefix.lower() == name else name)))
+    date = re.search(r"\d{4}-\d\d-\d\d", parsed.version)
     return replace(
         release,
-        source=tidy(file_name),
-        version=_version(tidy(parsed.version), file_name),
+        source=tidy(source),
+        version=date[0] if date else tidy(parsed.version),
         licence=tidy(parsed.licence) or release.licence,
     )
-
-
-def _version(stated: str, file_name: str) -> str:
-    """The date in the stated version. MeSH states none, but its files are named for their year."""
-    found = re.search(r"\d{4}-\d\d-\d\d", stated) if stated else re.search(r"(?<!\d)20\d\d(?!\d)", file_name)
-    return found[0] if found else stated

@@ -1,13 +1,16 @@
 """Ontologies and their terms, the same whatever file they came from."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 OBO = "http://purl.obolibrary.org/obo/"
 MESH = "http://id.nlm.nih.gov/mesh/"
 KEYPHRASE = "urn:litlattice:keyphrase:"
+TABLE = "urn:litlattice:table:"  # the rows of users' own tables
 
-_NAMESPACES = {"MESH": MESH, "KEY": KEYPHRASE}
+_NAMESPACES = {"MESH": MESH, "KEY": KEYPHRASE, "TABLE": TABLE}
 _CURIE = re.compile(r"([A-Za-z][A-Za-z0-9]*):([\w.-]+)")
 _OBO_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_([\w.-]+)")
 
@@ -26,6 +29,23 @@ class Term:
     symbol: str = ""  # of the human gene that this is, or that makes this protein
     same_as: tuple[str, ...] = ()
     former_ids: tuple[str, ...] = ()  # obsolete ids that this term replaces
+    actions: tuple[str, ...] = ()  # MeSH's pharmacological actions
+    subheadings: str = ""  # those that a MeSH descriptor allows; see `unpack_subheadings`
+
+
+class Subheading(NamedTuple):
+    id: str  # as papers' headings give it: Q000188
+    code: str  # DT
+    name: str  # drug therapy
+
+
+def pack_subheadings(subheadings: Iterable[Subheading]) -> str:
+    """One text, since many descriptors allow the same set and the store keeps equal texts once."""
+    return ";".join("|".join(re.sub("[|;]", "", part).strip() for part in each) for each in sorted(set(subheadings)))
+
+
+def unpack_subheadings(packed: str) -> list[Subheading]:
+    return [Subheading(*each.split("|")) for each in packed.split(";") if each]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,85 +3,136 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from corpus.errors import FormatError
 from corpus.files import Stream, text_of
-from ontology.formats.parsed import Parsed, protein_symbol
-from ontology.terms import OBO, Term, curie_of
+from ontology.formats.parsed import Parsed
+from ontology.terms import OBO, Term, curie_of, iri_of
 
-Tags = defaultdict[str, list[str]]
-
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(.*)')
+_QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(.*)')
 _COMMENT = re.compile(r"\s+(!|\{\S+=\").*")
 _ESCAPE = re.compile(r"\\(.)")
 _PART_OF = ("part_of", "BFO:0000050")
+_OLD_SYNONYM_TAGS = {"exact_synonym": "EXACT", "narrow_synonym": "NARROW", "related_synonym": "RELATED"}  # OBO 1.0
+
+
+@dataclass
+class _Stanza:
+    line: int
+    kind: str
+    tags: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    problem: str = ""
+    is_ended: bool = True  # by a line end, as every program writes it
+
+
+class _Ids:
+    """Ids as the OBO specification turns them into IRIs."""
+
+    def __init__(self, ontology: str, idspaces: Iterable[str]) -> None:
+        self._ontology = ontology
+        self._namespaces = {parts[0]: parts[1] for parts in map(str.split, idspaces) if len(parts) > 1}
+
+    def __call__(self, values: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self._id, filter(None, map(_plain, values))))
+
+    def _id(self, written: str) -> str:
+        prefix, colon, local = written.partition(":")
+        if not colon:
+            return f"{OBO}{self._ontology}#{written}"
+        if prefix in self._namespaces:
+            return curie_of(self._namespaces[prefix] + local)
+        if prefix in ("http", "https", "urn") or iri_of(written) != written:
+            return curie_of(written)
+        return f"{OBO}{prefix}_#{local}"
 
 
 def recognises(head: str) -> bool:
-    return bool(re.search(r"^(format-version:|\[Term\])", head, re.MULTILINE))
+    return bool(re.search(r"(^|\r)\s*(format-version:|\[Term\])", head, re.MULTILINE))
 
 
-def read(stream: Stream) -> Parsed:
-    parsed = Parsed()
-    for line_number, kind, tags in _stanzas(text_of(stream)):
-        if not kind:
-            _read_header(tags, parsed)
-        elif kind == "[Term]" and tags["is_obsolete"] and _plain(tags["is_obsolete"][0]) == "true":
-            parsed.replacements.update(zip(_ids(tags["id"]), _ids(tags["replaced_by"]), strict=False))
-        elif kind == "[Term]":
-            try:
-                parsed.add(f"line {line_number}", _term(tags))
-            except FormatError as error:
-                parsed.skipped.append(f"line {line_number}: {error}")
-    return parsed
+def read(stream: Stream, parsed: Parsed) -> None:
+    stanzas = _stanzas(text_of(stream))
+    stanza = next(stanzas)
+    ids = _read_header(stanza, parsed)
+    defined: set[str] = set()
+    parents: set[str] = set()
+    skipped_before = 0
+    for stanza in stanzas:
+        skipped_before = len(parsed.skipped)
+        defined.update(ids(stanza.tags["id"]))
+        try:
+            parents.update(_read_stanza(stanza, ids, parsed))
+        except FormatError as error:
+            parsed.skipped.append(f"line {stanza.line}: {error}")
+
+    # The format has no end mark. What a cut leaves is a broken last stanza, or parents that never come.
+    prefixes = {id_.partition(":")[0] for id_ in defined}
+    missing = sorted(id_ for id_ in parents - defined if id_.partition(":")[0] in prefixes)
+    if not stanza.is_ended and (missing or len(parsed.skipped) > skipped_before):
+        raise FormatError(f"the file is cut short in the stanza at line {stanza.line}. Get it again.")
+    if missing:
+        parsed.notes.append(f"{len(missing):,} parents, such as {missing[0]}, are not in the file. Is it whole?")
 
 
-def _stanzas(lines: Iterable[str]) -> Iterator[tuple[int, str, Tags]]:
-    start, kind, tags = 1, "", Tags(list)
+def _stanzas(lines: Iterable[str]) -> Iterator[_Stanza]:
+    stanza, raw_line = _Stanza(1, "header"), ""
     for number, raw_line in enumerate(lines, start=1):
         line = raw_line.strip()
         if line.startswith("["):
-            yield start, kind, tags
-            start, kind, tags = number, _plain(line), Tags(list)
-        elif line:
-            tag, _, value = line.partition(":")
-            tags[tag].append(value.strip())
-    yield start, kind, tags
+            yield stanza
+            stanza = _Stanza(number, _plain(line))
+        elif line and not line.startswith("!"):
+            tag, colon, value = line.partition(":")
+            if not colon or " " in (tag := tag.rstrip()):
+                stanza.problem = f"line {number} is not of the form 'tag: value'"
+            stanza.tags[tag].append(value.lstrip())
+    stanza.is_ended = raw_line.endswith("\n")
+    yield stanza
 
 
-def _read_header(tags: Tags, parsed: Parsed) -> None:
-    parsed.iri = next((f"{OBO}{name}.owl" for name in tags["ontology"]), "")
-    parsed.version = next(iter(tags["data-version"]), "")
-    for line in tags["property_value"]:
-        name, _, value = line.partition(" ")
+def _read_header(header: _Stanza, parsed: Parsed) -> _Ids:
+    name = next(map(_plain, header.tags["ontology"]), "")
+    parsed.iri = name if "://" in name else name and f"{OBO}{name}.owl"
+    parsed.version = next(map(_plain, header.tags["data-version"]), "")
+    for line in header.tags["property_value"]:
+        key, _, value = line.partition(" ")
         value = quoted[1] if (quoted := _QUOTED.match(value)) else value
-        if name.endswith("license"):
+        if key.endswith("license"):
             parsed.licence = value
-        elif name.endswith("title"):
+        elif key.endswith("title"):
             parsed.title = value
+    return _Ids(quote(name or parsed.stem), header.tags["idspace"])
 
 
-def _term(tags: Tags) -> Term:
+def _read_stanza(stanza: _Stanza, ids: _Ids, parsed: Parsed) -> tuple[str, ...]:
+    """Add what the stanza says, and return the parents that it names."""
+    tags = stanza.tags
     if len(tags["id"]) > 1:
         raise FormatError("the stanza has two ids; a [Term] line is missing")
-    label = next(map(_plain, tags["name"]), "")
+    if stanza.kind in ("[Typedef]", "[Instance]"):
+        return ()
+    if stanza.kind != "[Term]" or stanza.problem:
+        raise FormatError(stanza.problem or f"{stanza.kind[:60]!r} is no kind of stanza")
+    if "true" in map(_plain, tags["is_obsolete"]):
+        for new in sorted(ids(tags["replaced_by"]))[:1]:
+            parsed.replacements.update(dict.fromkeys(ids(tags["id"] + tags["alt_id"]), new))
+        return ()
     names = [_quoted(synonym) for synonym in tags["synonym"]]
-    short_label = next((name for name, rest in names if "PRO-short-label" in rest), "")
+    names += [(_quoted(value)[0], scope) for tag, scope in _OLD_SYNONYM_TAGS.items() for value in tags.get(tag, ())]
     relations = (relation.partition(" ") for relation in tags["relationship"])
-    return Term(
-        id=next(iter(_ids(tags["id"])), ""),
-        label=label,
+    term = Term(
+        id=next(iter(ids(tags["id"])), ""),
+        label=next(map(_plain, tags["name"]), ""),
         definition=_quoted(tags["def"][0])[0] if tags["def"] else "",
         synonyms=tuple(name for name, rest in names if rest.startswith(("EXACT", "NARROW"))),
-        aliases=tuple(name for name, rest in names if not rest.startswith("BROAD")),
-        parents=_ids([*tags["is_a"], *(target for relation, _, target in relations if relation in _PART_OF)]),
-        symbol=protein_symbol(label, short_label),
-        former_ids=_ids(tags["alt_id"]),
+        aliases=tuple(name for name, rest in names if not rest.startswith(("EXACT", "NARROW", "BROAD"))),
+        parents=ids([*tags["is_a"], *(target for relation, _, target in relations if relation in _PART_OF)]),
+        former_ids=ids(tags["alt_id"]),
     )
-
-
-def _ids(values: Iterable[str]) -> tuple[str, ...]:
-    return tuple(curie_of(_plain(value)) for value in values)
+    parsed.add(f"line {stanza.line}", term)
+    return term.parents
 
 
 def _plain(value: str) -> str:
@@ -96,4 +147,4 @@ def _quoted(value: str) -> tuple[str, str]:
 
 
 def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda escape: " " if escape[1] in "nWt" else escape[1], text)
+    return _ESCAPE.sub(lambda escape: " " if escape[1] in "nWt" else escape[1], text) if "\\" in text else text

@@ -1,38 +1,41 @@
-"""What a reader makes of a file, and the conventions that several formats share."""
+"""What a reader makes of a file, in the form in which the store keeps it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 
 from pyoxigraph import NamedNode
 
 from corpus.text import tidy
-from ontology.terms import Term, iri_of
+from ontology.terms import Term, curie_of, iri_of
 
-HUMAN_GENE = re.compile(r"OGG:[12]\d{2}0009606")  # OGG's classes end in the taxon's number
 _HUMAN_PROTEIN_RECORD = re.compile(r"(\S+) protein, human")
 
 
 @dataclass
 class Parsed:
-    """A file's terms, imported ones included, and what it says of itself."""
+    """A file's terms, imported ones included, and what it says of itself. A reader fills it."""
 
+    stem: str  # names the ontology where its content does not
     iri: str = ""
     title: str = ""
     version: str = ""
     licence: str = ""
     skipped: list[str] = field(default_factory=list)  # the place and the reason
+    notes: list[str] = field(default_factory=list)
     replacements: dict[str, str] = field(default_factory=dict)  # of obsolete ids
     _terms: dict[str, Term] = field(default_factory=dict)
 
     def add(self, place: str, term: Term) -> None:
-        if not term.id or not term.label.strip():
+        """A term that is stated twice gets all that was said of it."""
+        if not term.id or not tidy(term.label):
             self.skipped.append(f"{place}: the term has no {'name' if term.id else 'id'}")
-        elif not is_id(term.id):
+        elif not _is_id(term.id):
             self.skipped.append(f"{place}: {term.id!r} cannot be written as an IRI")
         else:
-            self._terms[term.id] = cleaned(term)
+            term = cleaned(term)
+            self._terms[term.id] = _merged(self._terms[term.id], term) if term.id in self._terms else term
 
     def terms(self) -> list[Term]:
         former = defaultdict(list)
@@ -50,27 +53,28 @@ def cleaned(term: Term) -> Term:
     synonyms = set(map(tidy, term.synonyms)) - {label, ""}
     human_protein = _HUMAN_PROTEIN_RECORD.fullmatch(label)
     return Term(
-        id=term.id,
+        id=curie_of(term.id),
         label=label,
         definition=tidy(term.definition),
         synonyms=tuple(sorted(synonyms)),
         aliases=tuple(sorted(set(map(tidy, term.aliases)) - synonyms - {label, ""})),
-        parents=_ids(term.parents),
-        tree_numbers=tuple(sorted(set(term.tree_numbers))),
+        parents=_ids(parent for parent in term.parents if parent != term.id),
+        tree_numbers=tuple(sorted(set(map(tidy, term.tree_numbers)) - {""})),
         symbol=tidy(term.symbol) or (human_protein[1] if human_protein else ""),
         same_as=_ids(term.same_as),
         former_ids=_ids(term.former_ids),
+        actions=_ids(term.actions),
+        subheadings=tidy(term.subheadings),
     )
 
 
-def protein_symbol(label: str, short_label: str) -> str:
-    """The gene behind PRO's short label: hTP53 for the human protein, TP53 for that of any species."""
-    if label.endswith("(human)"):
-        short_label = short_label.removeprefix("h")
-    return short_label if re.fullmatch(r"[A-Z][A-Z0-9-]*(orf\d+)?", short_label) else ""
+def _merged(first: Term, second: Term) -> Term:
+    second = replace(second, synonyms=(second.label, *second.synonyms))
+    pairs = zip(astuple(first), astuple(second), strict=True)
+    return cleaned(Term(*(a + b if isinstance(a, tuple) else a or b for a, b in pairs)))
 
 
-def is_id(concept: str) -> bool:
+def _is_id(concept: str) -> bool:
     try:
         NamedNode(iri_of(concept))
     except ValueError:
@@ -79,7 +83,7 @@ def is_id(concept: str) -> bool:
 
 
 def _ids(concepts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(filter(is_id, set(concepts))))
+    return tuple(sorted({curie_of(concept) for concept in concepts if _is_id(concept)}))
 
 
 def _last_replacement(concept: str, replacements: Mapping[str, str]) -> str:

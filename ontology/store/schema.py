@@ -25,9 +25,19 @@ PREFIXES = {
 }
 
 # The fields of a Term, by the predicate that holds each.
-TERM_TEXTS = {"label": "rdfs:label", "definition": "skos:definition", "symbol": "ll:geneSymbol"}
+TERM_TEXTS = {
+    "label": "rdfs:label",
+    "definition": "skos:definition",
+    "symbol": "ll:geneSymbol",
+    "subheadings": "ll:subheadings",
+}
 TERM_TEXT_LISTS = {"synonyms": "skos:altLabel", "aliases": "ll:alias", "tree_numbers": "ll:treeNumber"}
-TERM_LINKS = {"parents": "skos:broader", "same_as": "skos:exactMatch", "former_ids": "dcterms:replaces"}
+TERM_LINKS = {
+    "parents": "skos:broader",
+    "same_as": "skos:exactMatch",
+    "former_ids": "dcterms:replaces",
+    "actions": "ll:pharmacologicalAction",
+}
 
 RELEASE_TEXTS = {
     "name": "dcterms:identifier",
