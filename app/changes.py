@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from app import downloads
+from app.inputs import TopicsChange
 from app.library import Library
 from app.ontology_sources import STARTER, read_sources, with_gaps_stated
 from app.pipeline import Change, apply
@@ -12,6 +13,7 @@ from corpus.files import files_in
 from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
 from corpus.reading import read_records
+from ontology.linking.corrections import TEMPLATE
 from ontology.starter import is_starter
 from ontology.terms import Ontology
 
@@ -61,6 +63,18 @@ def train(library: Library, seed: int | None = None, progress: Progress = SILENT
 def rebuild(library: Library, progress: Progress = SILENT) -> bool:
     library.published()
     return apply(library, Change(rebuild=True), progress)
+
+
+def correct(library: Library, progress: Progress = SILENT) -> bool:
+    library.published()
+    if not library.corrections.exists():
+        library.corrections.write_text(TEMPLATE, encoding="utf-8")
+        progress.note(f"Write your corrections in {library.corrections}, and run this again.")
+    return apply(library, Change(train=False), progress)
+
+
+def choose_topics(library: Library, source: TopicsChange, progress: Progress = SILENT) -> bool:
+    return apply(library, Change(topics=source, train=False), progress)
 
 
 def build_demo(library: Library, progress: Progress = SILENT) -> bool:

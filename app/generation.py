@@ -16,6 +16,7 @@ class OntologySummary:
     source: str
     version: str
     licence: str
+    lacks: str
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,10 @@ class Summary:
     papers: int
     lattice_concepts: int
     ontologies: list[OntologySummary]
+    topics: str  # where the lattice's come from
     keyphrases: int
     word_vectors: int
+    corrections: int
     trained_on: int  # papers
     sources: list[str]  # the files that were added
 
@@ -50,7 +53,9 @@ class Generation:
         self.name = folder.name
         self.store = folder / "store"
         self.model = folder / "model"
-        # These are derived from the store and the model.
+        self.wikipedia = folder / "wikipedia"  # if that is the topic source
+        self.corrections = folder / "corrections.json"  # as applied
+        # These are derived from the ones above.
         self.vocabulary = folder / "vocabulary"
         self.knowledge = folder / "knowledge"
         self.index = folder / "index"

@@ -38,6 +38,7 @@ class Identity(_Format):
 class Library:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
+        self.corrections = self.folder / "corrections.txt"  # the user's, so outside the generations
         self._identity = self.folder / "library.json"
         self._pointer = self.folder / "current"
         self._lock = self.folder / "write.lock"
@@ -115,7 +116,7 @@ class Library:
         if self._identity.exists():
             self.identity()
         elif self.folder.exists():
-            ours = {self._lock.name, f"{self._identity.name}.new", *_CLUTTER}
+            ours = {self.corrections.name, self._lock.name, f"{self._identity.name}.new", *_CLUTTER}
             if not self.folder.is_dir() or any(entry.name not in ours for entry in self.folder.iterdir()):
                 raise FileError(self.folder, "this is neither a library nor an empty folder. Name another with -L.")
 

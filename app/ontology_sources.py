@@ -65,7 +65,7 @@ def official_addresses(name: str, year: int) -> list[str]:
 
 
 def with_gaps_stated(ontology: Ontology, progress: Progress) -> Ontology:
-    """Say so, now and wherever its version is shown, if a copy of MeSH lacks what NLM's own has."""
+    """Say so, now and in `ontology list`, if a copy of MeSH lacks what NLM's own has."""
     release, gaps = ontology.release, []
     if release.name == "mesh" and not any(term.subheadings for term in ontology.terms):
         gaps.append("subheadings")
@@ -78,7 +78,7 @@ def with_gaps_stated(ontology: Ontology, progress: Progress) -> Ontology:
         f"{release.name} from {release.source} has no {lacking}. "
         f"`litlattice ontology add {release.name}` fetches NLM's release, which has them."
     )
-    return Ontology(replace(release, version=f"{release.version} (no {lacking})".strip()), ontology.terms)
+    return Ontology(replace(release, lacks=" and ".join(gaps)), ontology.terms)
 
 
 def _read(source: str, progress: Progress) -> list[Ontology]:

@@ -1,22 +1,20 @@
 """From one generation to the next: read, fit, link, lattice, match, index, publish."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
-from app import stages
+from app import inputs, stages
 from app.generation import Generation, OntologySummary, Summary
 from app.library import Library
 from corpus.merging import merge
-from corpus.paper import AsRead, Record
+from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
-from ontology.knowledge import Concepts, Knowledge, keyphrase_concepts
-from ontology.linking.keyphrases import keyphrase_terms
+from ontology.knowledge import Concepts, Knowledge
 from ontology.linking.wikifier import Wikifier
 from ontology.store.reader import StoreReader
 from ontology.store.schema import Minter
 from ontology.store.writer import StoreWriter
-from ontology.terms import Ontology
-from ontology.vocabulary import Vocabulary
+from ontology.topics import topic_source
 from queries.model import Model
 from queries.snapshot import write_index
 
@@ -26,120 +24,95 @@ RETRAINING_GROWTH = 1.25  # a model is due again once the library has grown by a
 @dataclass(frozen=True)
 class Change:
     records: Iterable[AsRead] = ()
-    ontologies: Callable[[list[Ontology]], list[Ontology]] | None = None  # from those loaded to those wanted
+    ontologies: inputs.OntologyChange | None = None
+    topics: inputs.TopicsChange | None = None
     train: bool | None = None  # None leaves it to whether the model is due
     seed: int | None = None
-    rebuild: bool = False  # trust nothing but the stored terms and records, and the model
+    rebuild: bool = False  # trust nothing that is derived from the stored terms and records
 
 
 def apply(library: Library, change: Change, progress: Progress = SILENT) -> bool:
     """Publish the library with this change, and say whether it made a difference."""
     with library.draft() as (previous, draft):
-        model = Model.load(previous.model) if previous else Model()
         if previous and change.rebuild:
             stored = StoreReader.open(previous.store)
-            change = Change(stored.records_as_read(), lambda _: stored.ontologies(), train=False)
-            previous = None
-        mint = Minter(library.identity().base_iri)
-        with StoreWriter(draft.store, previous.store if previous else None, mint, progress) as store:
-            summary = _build(previous, draft, store, model, change, progress)
+            change = Change(stored.records_as_read(), lambda _: stored.ontologies(), train=False, rebuild=True)
+        base = previous.store if previous and not change.rebuild else None
+        with StoreWriter(draft.store, base, Minter(library.identity().base_iri), progress) as store:
+            summary = _build(library, previous, draft, store, change, progress)
         if summary:
             draft.write_summary(summary)
         return summary is not None
 
 
 def _build(
+    library: Library,
     previous: Generation | None,
     draft: Generation,
     store: StoreWriter,
-    model: Model,
     change: Change,
     progress: Progress,
 ) -> Summary | None:
+    derived = None if change.rebuild else previous
+    model = Model.load(previous.model) if previous else Model()
+
     # Read.
     known = store.reader().records()
     records = known | store.add_records(change.records, known)
     papers = merge(records.values())
-    vocabulary, is_new_vocabulary = _vocabulary(previous, draft, store, change, progress)
+    vocabulary, is_new_vocabulary = inputs.next_vocabulary(derived, draft, store, change.ontologies, progress)
+    corrections, are_new_corrections = inputs.next_corrections(previous, draft, library.corrections, vocabulary)
+    wikipedia, is_new_source = inputs.next_wikipedia(previous, draft, change.topics, progress)
+
+    # The model speaks of the old vocabulary's concepts, so a new vocabulary needs a new one.
     is_due = is_new_vocabulary or len(papers) >= RETRAINING_GROWTH * model.training.papers
     trains = bool(papers) and (is_due if change.train is None else change.train)
-    if not (len(records) > len(known) or is_new_vocabulary or trains):
+    relinks = trains or is_new_vocabulary or are_new_corrections or is_new_source
+    if not relinks and len(records) == len(known):
         return None
-    old = Knowledge.load(previous.knowledge) if previous else Knowledge()
+    old = Knowledge.load(derived.knowledge) if derived else Knowledge()
+    kept = Knowledge() if relinks else old
 
-    # Fit.
+    # Fit, or apply the frozen model to the papers that changed.
+    changed = [paper for paper in papers.values() if paper != kept.papers.get(paper.id)]
     seed = model.training.seed if change.seed is None else change.seed
+    model = model if papers else Model()
+    wikifier = Wikifier(vocabulary, model.training.statistics, corrections)
     if trains:
-        model, evidence = stages.fit_links(vocabulary, list(papers.values()), seed, progress)
-    elif is_new_vocabulary and not papers:
-        model = Model()
-    wikifier = Wikifier(vocabulary, model.training.statistics)
-
-    # Link. Under the same vocabulary and model, an unchanged paper keeps its links.
-    kept = Knowledge() if trains or is_new_vocabulary else old
-    if not trains:
-        changed = [paper for paper in papers.values() if paper != kept.papers.get(paper.id)]
+        mesh_paths = list(store.reader().named_tree_numbers())
+        model, evidence = stages.fit_links(wikifier, changed, seed, progress)
+        wikifier = wikifier.knowing(model.training.statistics)
+    else:
         evidence = stages.find_evidence(wikifier, changed, progress)
-    links = kept.links | stages.link(wikifier, papers, evidence)
-    new = Knowledge(
-        papers=papers,
-        links={id_: links[id_] for id_ in papers},
-        descriptions=kept.descriptions if kept.papers or not papers else stages.describe(wikifier, progress),
-        keyphrases=keyphrase_concepts(keyphrase_terms(model.training.statistics.keyphrases)),
-    )
-    mesh_paths = list(store.reader().named_tree_numbers()) if trains else []
+    source = topic_source(wikifier, model.in_links, wikipedia)
+
+    # Link.
+    links = kept.links | stages.link(wikifier, source, papers, evidence, progress)
+    descriptions = stages.describe(vocabulary, source, progress) if papers and not kept.papers else kept.descriptions
+    new = Knowledge(papers, {id_: links[id_] for id_ in papers}, descriptions)
+    new = stages.with_topics(new, source, model.training)
     store.write_links(old, new)
 
     # Lattice and match.
-    new = replace(new, classes=stages.learn_ontology(new, vocabulary, model.training, progress))
+    new = stages.with_lattice(new, vocabulary, source, model.training, progress)
     store.write_lattice(old, new)
 
     # Index. Nothing above needs the vectors, so they are trained while the store takes in the triples.
     new.save(draft.knowledge)
-    write_index(draft.index, new, Concepts(vocabulary, new.keyphrases), progress)
+    write_index(draft.index, new, Concepts(vocabulary, new.coined), progress)
     if trains:
-        model = replace(
-            model, vectors=stages.fit_vectors(mesh_paths, vocabulary, list(papers.values()), seed, progress)
-        )
+        model = replace(model, vectors=stages.fit_vectors(mesh_paths, vocabulary, changed, seed, progress))
     model.save(draft.model)
-    return _summary(draft, vocabulary, model, new, records)
 
-
-def _vocabulary(
-    previous: Generation | None, draft: Generation, store: StoreWriter, change: Change, progress: Progress
-) -> tuple[Vocabulary, bool]:
-    """The draft's vocabulary, and whether it differs from the last."""
-    old = Vocabulary(previous.vocabulary) if previous else None
-    loaded = old.ontologies() if old and change.ontologies else []
-    wanted = change.ontologies(loaded) if change.ontologies else loaded
-    if previous and _by_name(wanted) == _by_name(loaded):
-        draft.inherit(previous.vocabulary)
-        return Vocabulary(draft.vocabulary), False
-    del loaded
-    new = Vocabulary.build(draft.vocabulary, wanted, progress)
-    del wanted
-    store.write_vocabulary(old, new)
-    return new, True
-
-
-def _by_name(ontologies: list[Ontology]) -> dict[str, object]:
-    return {o.release.name: (o.release, {term.id: term for term in o.terms}) for o in ontologies}
-
-
-def _summary(
-    draft: Generation,
-    vocabulary: Vocabulary,
-    model: Model,
-    knowledge: Knowledge,
-    records: Mapping[str, Record],
-) -> Summary:
     return Summary(
         generation=draft.name,
-        papers=len(knowledge.papers),
-        lattice_concepts=len(knowledge.classes),
+        papers=len(papers),
+        lattice_concepts=len(new.classes),
         ontologies=[OntologySummary(terms=each.terms, **asdict(each.release)) for each in vocabulary.loaded],
-        keyphrases=len(knowledge.keyphrases),
+        topics=f"Wikipedia ({wikipedia.source})" if wikipedia else "ontologies",
+        keyphrases=len(model.training.statistics.keyphrases),
         word_vectors=len(model.vectors or ()),
+        corrections=len(corrections),
         trained_on=model.training.papers,
         sources=sorted({record.source for record in records.values()}),
     )

@@ -3,6 +3,7 @@
 import threading
 
 from app.generation import Generation
+from app.inputs import open_corrections, open_wikipedia
 from app.library import Library
 from ontology.knowledge import SavedKnowledge
 from ontology.store.schema import Minter
@@ -19,6 +20,8 @@ def open_snapshot(library: Library, generation: Generation | None = None) -> Sna
         store=generation.store,
         vocabulary=Vocabulary(generation.vocabulary),
         model=Model.load(generation.model),
+        corrections=open_corrections(generation),
+        wikipedia=open_wikipedia(generation),
         knowledge=SavedKnowledge(generation.knowledge),
         index=generation.index,
     )

@@ -4,21 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from app.workers import in_batches
 from corpus.paper import Paper
 from corpus.progress import Progress
 from embeddings.settings import Settings
 from embeddings.training import train
 from embeddings.vectors import WordVectors
-from ontology.knowledge import Concepts, Knowledge, LatticeClass, lattice_classes
-from ontology.lattice import Intent, build_lattice, minimum_support, strongest_topics
-from ontology.linking.fitting import count_frequencies, fit_wording
+from ontology.knowledge import Concepts, Knowledge, Links, lattice_classes
+from ontology.lattice import build_lattice, minimum_support, strongest_topics
+from ontology.linking.fitting import count_frequencies, count_wording, fit_wording, sample_of
+from ontology.linking.keyphrases import keyphrase_terms
 from ontology.linking.names import GENERIC_KEYS
 from ontology.linking.relevance import Evidence
 from ontology.linking.spelling import key_of
-from ontology.linking.wikifier import Wikifier
-from ontology.matching import RELATEDNESS_THRESHOLD, RELEVANCE_THRESHOLD, match_ontologies
+from ontology.linking.wikifier import Link, Statistics, Wikifier
+from ontology.matching import match_ontologies
 from ontology.relatedness import InLinks
 from ontology.similarity import Position, tree_position
+from ontology.terms import Term
+from ontology.topics import TopicSource, keyphrase_concepts, relevant
 from ontology.vocabulary import Vocabulary
 from queries.model import Model, Training
 from queries.similarity import mesh_depth
@@ -27,15 +31,15 @@ EvidenceByPaper = dict[str, dict[str, Evidence]]
 
 
 def fit_links(
-    vocabulary: Vocabulary, papers: Sequence[Paper], seed: int, progress: Progress
+    wikifier: Wikifier, papers: Sequence[Paper], seed: int, progress: Progress
 ) -> tuple[Model, EvidenceByPaper]:
     """A model without vectors, and the evidence that it was counted from, which linking can use again."""
-    wording = fit_wording(vocabulary, papers, progress)
-    evidence = find_evidence(Wikifier(vocabulary, wording), papers, progress)
+    untrained = wikifier.knowing(Statistics())
+    wording = fit_wording(in_batches(count_wording, untrained, sample_of(papers), progress, "Learning keyphrases"))
+    evidence = find_evidence(wikifier.knowing(wording), papers, progress)
     statistics = replace(wording, frequencies=count_frequencies(evidence.values()))
-    in_links = InLinks.from_papers(list(evidence.values()))
-    related = in_links.related(RELATEDNESS_THRESHOLD)
-    return Model(Training(len(papers), seed, minimum_support(len(papers)), statistics, related), in_links), evidence
+    training = Training(len(papers), seed, minimum_support(len(papers)), statistics)
+    return Model(training, InLinks.from_papers(list(evidence.values()))), evidence
 
 
 def fit_vectors(
@@ -59,41 +63,55 @@ def fit_vectors(
 
 
 def find_evidence(wikifier: Wikifier, papers: Sequence[Paper], progress: Progress) -> EvidenceByPaper:
-    return {paper.id: wikifier.paper_evidence(paper) for paper in progress.track(papers, "Linking papers")}
+    batches = in_batches(_evidence, wikifier, papers, progress, "Linking papers")
+    return {id_: evidence for batch in batches for id_, evidence in batch.items()}
 
 
-def link(wikifier: Wikifier, papers: Mapping[str, Paper], evidence: EvidenceByPaper) -> dict[str, dict[str, float]]:
-    """Each paper's concepts and their rd. A topic stands for every concept that is the same thing."""
+def link(
+    wikifier: Wikifier, source: TopicSource, papers: Mapping[str, Paper], evidence: EvidenceByPaper, progress: Progress
+) -> dict[str, Links]:
     return {
-        id_: {
-            concept: relevance
-            for topic, relevance in wikifier.paper_topics(papers[id_], found).items()
-            for concept in wikifier.vocabulary.same(topic)
-        }
-        for id_, found in evidence.items()
+        id_: wikifier.paper_links(papers[id_], found)
+        | {topic: Link(rd) for topic, rd in source.more_links(papers[id_]).items()}
+        for id_, found in progress.track(evidence.items(), "Weighing the links")
     }
 
 
-def describe(wikifier: Wikifier, progress: Progress) -> dict[str, tuple[str, ...]]:
-    """Each ontology concept's topics at or above rho. Without a definition, its name gives only itself."""
-    descriptions = {}
-    for concept in progress.track(wikifier.vocabulary.values(), "Wikifying definitions"):
-        if concept.term.definition:
-            topics = [t for t, rd in wikifier.term_topics(concept.term).items() if rd >= RELEVANCE_THRESHOLD]
-            descriptions[concept.term.id] = tuple(sorted(topics))
-    return descriptions
+def describe(vocabulary: Vocabulary, source: TopicSource, progress: Progress) -> dict[str, tuple[str, ...]]:
+    """The ontology concepts' topics at or above rho, for those that have more than themselves."""
+    terms = [concept.term for concept in vocabulary.values() if source.describes(concept.term)]
+    batches = in_batches(_descriptions, source, terms, progress, "Wikifying the ontologies")
+    return {id_: topics for batch in batches for id_, topics in batch.items() if topics}
 
 
-def learn_ontology(
-    knowledge: Knowledge, vocabulary: Vocabulary, training: Training, progress: Progress
-) -> dict[Intent, LatticeClass]:
-    """The fuzzy lattice of the papers, matched to the ontologies."""
+def with_topics(knowledge: Knowledge, source: TopicSource, training: Training) -> Knowledge:
+    """With the topics that no ontology defines, and the edges of Eq. 5."""
+    mentioned = set().union(*knowledge.links.values(), *knowledge.descriptions.values())
+    topics = sorted(filter(source.is_topic, mentioned))
+    coined = [*keyphrase_concepts(keyphrase_terms(training.statistics.keyphrases)), *source.concepts(topics)]
+    return replace(knowledge, coined={concept.term.id: concept for concept in coined}, related=source.related(topics))
+
+
+def with_lattice(
+    knowledge: Knowledge, vocabulary: Vocabulary, source: TopicSource, training: Training, progress: Progress
+) -> Knowledge:
+    """With the fuzzy lattice of the papers, matched to the ontologies."""
     context = {
-        paper: strongest_topics({c: rd for c, rd in links.items() if vocabulary.same(c)[0] == c}, vocabulary.within)
+        paper: strongest_topics(
+            {c: link.relevance for c, link in links.items() if source.is_topic(c)}, vocabulary.within
+        )
         for paper, links in progress.track(knowledge.links.items(), "Choosing topics")
     }
     with progress.stage("Building the lattice"):
         lattice = build_lattice(context, training.min_support or minimum_support(len(context)))
     with progress.stage("Matching it to the ontologies"):
-        matches = match_ontologies(lattice, knowledge.descriptions, training.related, vocabulary.same)
-        return lattice_classes(lattice, matches, Concepts(vocabulary, knowledge.keyphrases))
+        matches = match_ontologies(lattice, knowledge.descriptions, knowledge.related, vocabulary.same)
+        return replace(knowledge, classes=lattice_classes(lattice, matches, Concepts(vocabulary, knowledge.coined)))
+
+
+def _evidence(wikifier: Wikifier, papers: Sequence[Paper]) -> EvidenceByPaper:
+    return {paper.id: wikifier.paper_evidence(paper) for paper in papers}
+
+
+def _descriptions(source: TopicSource, terms: Sequence[Term]) -> dict[str, tuple[str, ...]]:
+    return {term.id: tuple(sorted(relevant(source.of_term(term)))) for term in terms}

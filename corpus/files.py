@@ -11,13 +11,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias, cast
 
-from isal.igzip_lib import IsalError
+from isal import igzip_lib
 from lxml import etree
 from xopen import xopen
 
 from corpus.errors import FileError, FormatError
 
 HEAD_BYTES = 1 << 16
+
+_ISAL_ERROR = cast(type[Exception], igzip_lib.IsalError)  # xopen reads gzip through this library
 
 Stream: TypeAlias = "io.BufferedReader[io.RawIOBase]"
 Element = etree._Element
@@ -42,7 +44,7 @@ def open_file(path: Path | None) -> Iterator[Stream]:
         raise FileError(name, "no such file. Check the path.") from error
     except (PermissionError, IsADirectoryError) as error:
         raise FileError(name, f"cannot be read ({error.strerror}).") from error
-    except (EOFError, OSError, lzma.LZMAError, zlib.error, IsalError) as error:
+    except (EOFError, OSError, lzma.LZMAError, zlib.error, _ISAL_ERROR) as error:
         raise FileError(name, f"the file is cut short or damaged ({error}). Get it again.") from error
     except UnicodeError as error:
         raise FileError(name, "the text is not UTF-8. Save it as UTF-8 and try again.") from error

@@ -7,6 +7,7 @@ from importlib.resources import files
 
 # Combining accents belong to their letter, so that offsets hold in text that is not normalised.
 TOKEN = re.compile(r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*)")
+_ASCII_TOKEN = re.compile(r"([A-Za-z0-9]+)")  # the same in ASCII text, at half the cost
 
 GREEK = {
     chr(code): unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
@@ -24,7 +25,12 @@ def fold(token: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return list(map(fold, TOKEN.findall(text)))
+    return list(map(fold, split(text)[1::2]))
+
+
+def split(text: str) -> list[str]:
+    """The whole text in parts: gaps at the even places, and tokens at the odd ones."""
+    return (_ASCII_TOKEN if text.isascii() else TOKEN).split(text)
 
 
 def tidy(text: str) -> str:
@@ -35,11 +41,14 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def word_list(package: str, name: str) -> frozenset[str]:
-    """The entries of a packaged list: separated by commas or line ends, with # for comments."""
+def packaged_lines(package: str, name: str) -> list[str]:
+    """The lines of one of the project's data files, without blank ones and comments."""
     lines = files(package).joinpath(name).read_text(encoding="utf-8").splitlines()
-    entries = (entry.strip() for line in lines if not line.startswith("#") for entry in line.split(","))
-    return frozenset(filter(None, entries))
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def word_list(package: str, name: str) -> frozenset[str]:
+    return frozenset(entry for line in packaged_lines(package, name) for entry in line.split(", "))
 
 
 STOP_WORDS = word_list("corpus", "stop_words.txt")

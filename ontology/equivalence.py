@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ontology.linking.names import Form, Name, Rank, is_gene_or_protein
+from ontology.kinds import is_gene_or_protein
+from ontology.linking.names import Form, Name, Rank
 from ontology.terms import Ontology, Term, precedence
+
+_IN_WORDS = (Form.WORDS, Form.PLURAL, Form.UNUSED)
 
 
 def equivalents(ontologies: Sequence[Ontology], names: Mapping[str, list[Name]]) -> dict[str, tuple[str, ...]]:
@@ -45,13 +48,13 @@ def _namesakes(names: Mapping[str, list[Name]]) -> list[tuple[Rank, str, str]]:
     labelled = defaultdict(list)
     for id_, own in names.items():
         for name in own:
-            if name.rank is Rank.LABEL and name.form is Form.WORDS:
+            if name.rank is Rank.LABEL and name.form in _IN_WORDS:
                 labelled[name.key].append(id_)
     return [
         (name.rank, other, id_)
         for id_, own in names.items()
         for name in own
-        if name.rank is not Rank.ALIAS and name.form is Form.WORDS
+        if name.rank is not Rank.ALIAS and name.form in _IN_WORDS
         for other in labelled.get(name.key, ())
         if other != id_
     ]

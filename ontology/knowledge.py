@@ -7,9 +7,11 @@ from typing import Self
 from corpus.paper import Paper
 from corpus.stored import Rows, load_json, save_json
 from ontology.lattice import FuzzyConcept, Intent
+from ontology.linking.wikifier import Link
 from ontology.matching import Matches
-from ontology.terms import KEYPHRASES, Term
 from ontology.vocabulary import Concept, Vocabulary
+
+Links = dict[str, Link]  # by concept
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +26,11 @@ class LatticeClass:
 @dataclass(frozen=True)
 class Knowledge:
     papers: dict[str, Paper] = field(default_factory=dict)
-    links: dict[str, dict[str, float]] = field(default_factory=dict)  # each paper's concepts and their rd
+    links: dict[str, Links] = field(default_factory=dict)  # by paper
     descriptions: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each defined concept's topics
     classes: dict[Intent, LatticeClass] = field(default_factory=dict)
-    keyphrases: dict[str, Concept] = field(default_factory=dict)
+    coined: dict[str, Concept] = field(default_factory=dict)  # topics of no ontology: keyphrases and articles
+    related: dict[str, list[str]] = field(default_factory=dict)  # the edges of Eq. 5
 
     def save(self, folder: Path) -> None:
         folder.mkdir()
@@ -35,7 +38,8 @@ class Knowledge:
         Rows.write(folder / "links", (self.links[paper] for paper in self.papers))
         Rows.write(folder / "classes", self.classes.values())
         save_json(folder / "descriptions.json", self.descriptions)
-        save_json(folder / "keyphrases.json", self.keyphrases)
+        save_json(folder / "coined.json", self.coined)
+        save_json(folder / "related.json", self.related)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -46,7 +50,8 @@ class Knowledge:
             dict(zip(papers, saved.links, strict=True)),
             load_json(folder / "descriptions.json", dict[str, tuple[str, ...]]),
             {lattice_class.concept.intent: lattice_class for lattice_class in saved.classes},
-            saved.keyphrases,
+            saved.coined,
+            saved.related,
         )
 
 
@@ -55,19 +60,20 @@ class SavedKnowledge:
 
     def __init__(self, folder: Path) -> None:
         self.papers = Rows(folder / "papers", Paper)
-        self.links = Rows(folder / "links", dict[str, float])
+        self.links = Rows(folder / "links", Links)
         self.classes = Rows(folder / "classes", LatticeClass)
-        self.keyphrases = load_json(folder / "keyphrases.json", dict[str, Concept])
+        self.coined = load_json(folder / "coined.json", dict[str, Concept])
+        self.related = load_json(folder / "related.json", dict[str, list[str]])
 
 
 class Concepts:
-    """Looks up a concept, be it an ontology's or a keyphrase."""
+    """Looks up a concept, be it an ontology's or a coined one."""
 
-    def __init__(self, vocabulary: Vocabulary, keyphrases: dict[str, Concept]) -> None:
-        self._vocabulary, self._keyphrases = vocabulary, keyphrases
+    def __init__(self, vocabulary: Vocabulary, coined: dict[str, Concept]) -> None:
+        self._vocabulary, self._coined = vocabulary, coined
 
     def get(self, id_: str) -> Concept | None:
-        return self._keyphrases.get(id_) or self._vocabulary.current(id_)
+        return self._coined.get(id_) or self._vocabulary.current(id_)
 
     def __getitem__(self, id_: str) -> Concept:
         if (concept := self.get(id_)) is None:
@@ -76,10 +82,6 @@ class Concepts:
 
     def label(self, id_: str) -> str:
         return self[id_].term.label
-
-
-def keyphrase_concepts(terms: list[Term]) -> dict[str, Concept]:
-    return {term.id: Concept(term, KEYPHRASES.name, (term.id,), (term.id,)) for term in terms}
 
 
 def lattice_classes(lattice: list[FuzzyConcept], matches: Matches, concepts: Concepts) -> dict[Intent, LatticeClass]:

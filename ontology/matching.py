@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from ontology.lattice import FuzzyConcept, Intent, attribute_concepts
 
 RELEVANCE_THRESHOLD = 0.6  # the paper's rho: weaker topics do not describe a concept or a question
-RELATEDNESS_THRESHOLD = 0.7  # the paper's tau
 MATCH_THRESHOLD = 0.8  # the paper's chi
 
 Related = Mapping[str, Collection[str]]  # Eq. 5: for a topic, the others with WLM >= tau

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from corpus.text import words
 from ontology.formats import table
 from ontology.formats.parsed import Parsed
-from ontology.terms import KEYPHRASES, KNOWN, Term, iri_of
+from ontology.terms import KEYPHRASES, KNOWN, SPECIES, WIKIPEDIA, Term, iri_of
 
 _NAME_OF_PREFIX = {"MESH:D": "mesh", "MESH:C": "mesh-supp", "GO": "go", "PR": "pro", "OGG": "ogg"}
 _UPPER_ONTOLOGIES = {"BFO", "IAO", "RO", "COB"}  # imported everywhere, and no subject of any paper
@@ -76,4 +76,4 @@ def _name_in(iri: str) -> str:
 
 
 def _unreserved(name: str) -> str:
-    return f"{name}-own" if name in KNOWN or name == KEYPHRASES.name else name
+    return f"{name}-own" if name in KNOWN or name in (KEYPHRASES.name, SPECIES.name, WIKIPEDIA.name) else name

@@ -57,6 +57,7 @@ class Release:
     source: str = ""
     version: str = ""
     licence: str = ""
+    lacks: str = ""  # what the official release has and this copy does not
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,10 @@ KNOWN = {
         Release("mesh-supp", "MeSH supplementary concepts", licence=_NLM_TERMS),
     )
 }
+
+# These are facets too, though no file defines them.
+SPECIES = Release("species", "Species")
+WIKIPEDIA = Release("wikipedia", "Wikipedia", licence="CC BY-SA")
 KEYPHRASES = Release("keyphrases", "Keyphrases", source="this library's papers")
 
 

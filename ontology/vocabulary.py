@@ -1,31 +1,31 @@
 """The loaded ontologies as linking and search use them: a concept by its id, or by its name."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from marisa_trie import Trie
 
-from corpus.errors import LitLatticeError
 from corpus.progress import SILENT, Progress
 from corpus.stored import Rows, load_json, save_json
 from ontology.equivalence import equivalents
-from ontology.hierarchy import within
+from ontology.hierarchy import Hierarchy, PlacedTerm
+from ontology.kinds import Kind, kind_of
 from ontology.linking.lexicon import Lexicon
-from ontology.linking.names import is_gene_or_protein, names_of, ordinary_words
-from ontology.terms import Ontology, Release, Term, precedence
+from ontology.linking.names import names_of, ordinary_words
+from ontology.linking.variants import common_names, variant_names
+from ontology.terms import Ontology, Release
 
 _CACHED_CONCEPTS = 1 << 16
 
 
 @dataclass(frozen=True, slots=True)
-class Concept:
-    """A term, with what follows for it from all of the loaded ontologies."""
+class Concept(PlacedTerm):
+    """A term, with all that follows for it from the loaded ontologies."""
 
-    term: Term
-    ontology: str
-    within: tuple[str, ...]  # its ancestors and itself
+    kind: Kind
     same: tuple[str, ...]  # its equals and itself, the lead first
 
 
@@ -47,36 +47,42 @@ class Vocabulary(Mapping[str, Concept]):
         self.current = lru_cache(_CACHED_CONCEPTS)(self._current)
 
     @classmethod
-    def build(cls, folder: Path, ontologies: Sequence[Ontology], progress: Progress = SILENT) -> "Vocabulary":
-        ontologies = sorted(ontologies, key=lambda ontology: precedence(ontology.release.name))
-        terms = {term.id: term for ontology in ontologies for term in ontology.terms}
-        place = _places(ontologies)
+    def build(cls, folder: Path, hierarchy: Hierarchy, progress: Progress = SILENT) -> "Vocabulary":
+        ontologies, placed = hierarchy.ontologies, hierarchy.terms
+        terms = {id_: each.term for id_, each in placed.items()}
+        closure = {id_: each.within for id_, each in placed.items()}
+        place = {ontology.release.name: number for number, ontology in enumerate(ontologies)}
         ordinary = ordinary_words() if terms else ()
         names = {term.id: names_of(term, ordinary) for term in progress.track(terms.values(), "Spelling names")}
 
         with progress.stage("Building the lexicon"):
             folder.mkdir()
             same = equivalents(ontologies, names)
-            Lexicon.write(
-                folder / "lexicon",
-                (
-                    (name, same.get(id_, (id_,))[0], place[id_], is_gene_or_protein(terms[id_]))
-                    for id_ in terms
-                    for name in names.pop(id_)
-                ),
+            group = {id_: same.get(id_, (id_,)) for id_ in terms}
+            kinds = {id_: kind_of(members, closure[members[0]], terms) for id_, members in group.items()}
+            descriptors = [term for term in terms.values() if term.tree_numbers]
+            made = [*variant_names(descriptors, names, kinds, closure), *common_names(names)]
+            listed = ((name, id_) for id_ in terms for name in names.pop(id_))
+            entries = (
+                (name, group[id_][0], place[placed[id_].ontology], kinds[id_]) for name, id_ in chain(listed, made)
             )
-            closure, ids = within(terms), Trie(terms)
+            Lexicon.write(folder / "lexicon", entries)
+
+            ids = Trie(terms)
             ids.save(str(folder / "ids.marisa"))
-            Rows.write(
-                folder / "concepts",
-                (
-                    Concept(terms[id_], ontologies[place[id_]].release.name, closure[id_], same.get(id_, (id_,)))
-                    for id_ in map(ids.restore_key, range(len(ids)))
-                ),
+            concepts = (
+                Concept(terms[id_], placed[id_].ontology, closure[id_], kinds[id_], group[id_])
+                for id_ in map(ids.restore_key, range(len(ids)))
             )
+            Rows.write(folder / "concepts", concepts)
+            save_json(folder / "equals.json", same)
             save_json(folder / "successors.json", {old: t.id for t in terms.values() for old in t.former_ids})
             save_json(folder / "ontologies.json", list(map(_loaded, ontologies)))
         return cls(folder)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process maps the files for itself."""
+        return Vocabulary, (self.folder,)
 
     def __getitem__(self, id_: str) -> Concept:
         return self._concepts[self._ids[id_]]
@@ -87,17 +93,26 @@ class Vocabulary(Mapping[str, Concept]):
     def __len__(self) -> int:
         return len(self._concepts)
 
-    def ontologies(self) -> list[Ontology]:
+    def hierarchy(self) -> Hierarchy:
+        """What it was built from."""
         ontologies = {loaded.release.name: Ontology(loaded.release, []) for loaded in self.loaded}
-        for concept in self._concepts:
-            ontologies[concept.ontology].terms.append(concept.term)
-        return list(ontologies.values())
+        placed = {c.term.id: PlacedTerm(c.term, c.ontology, c.within) for c in self._concepts}
+        for each in placed.values():
+            ontologies[each.ontology].terms.append(each.term)
+        return Hierarchy(list(ontologies.values()), placed)
+
+    def equals(self) -> dict[str, tuple[str, ...]]:
+        """`same`, of the concepts that have any other."""
+        return load_json(self.folder / "equals.json", dict[str, tuple[str, ...]])
 
     def same(self, id_: str) -> tuple[str, ...]:
         return concept.same if (concept := self.current(id_)) else (id_,)
 
     def within(self, id_: str) -> tuple[str, ...]:
         return concept.within if (concept := self.current(id_)) else (id_,)
+
+    def kind(self, id_: str) -> Kind:
+        return concept.kind if (concept := self.current(id_)) else Kind.OTHER
 
     def _current(self, id_: str) -> Concept | None:
         """The concept of this id, or the one that replaced it."""
@@ -107,17 +122,3 @@ class Vocabulary(Mapping[str, Concept]):
 def _loaded(ontology: Ontology) -> Loaded:
     depths = (number.count(".") + 1 for term in ontology.terms for number in term.tree_numbers)
     return Loaded(ontology.release, len(ontology.terms), max(depths, default=0))
-
-
-def _places(ontologies: Sequence[Ontology]) -> dict[str, int]:
-    """Which ontology defines each term. Only one may, or SPARQL would see its triples twice."""
-    places: dict[str, int] = {}
-    for place, ontology in enumerate(ontologies):
-        for term in ontology.terms:
-            if places.setdefault(term.id, place) != place:
-                first = ontologies[places[term.id]].release.name
-                raise LitLatticeError(
-                    f"{first} and {ontology.release.name} both define {term.id}. If one is a newer release of "
-                    "the other, take the older out first with `litlattice ontology remove`."
-                )
-    return places

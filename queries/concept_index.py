@@ -10,7 +10,9 @@ from scipy.sparse import csr_array
 
 from corpus.sparse import columns_of, from_rows
 from corpus.stored import load_json, load_matrix, save_json, save_matrix
+from ontology.kinds import Kind
 from ontology.knowledge import Concepts, Knowledge
+from ontology.terms import SPECIES
 
 Mask = NDArray[np.bool_]  # one for each paper
 
@@ -20,7 +22,7 @@ class _Listing:
     """The concepts that have papers or matches, and their ancestors, in the order of the matrices."""
 
     ids: list[str]
-    ontologies: list[str]
+    facets: list[str]
     topics: dict[str, tuple[str, ...]]  # of those that match a lattice concept
 
 
@@ -28,10 +30,11 @@ class ConceptIndex:
     def __init__(self, folder: Path) -> None:
         listing = load_json(folder / "concepts.json", _Listing)
         self.ids, self.topics = listing.ids, listing.topics
-        self.ontologies = np.array(listing.ontologies, dtype=str)
+        self.facets = np.array(listing.facets, dtype=str)
         self.numbers = {id_: number for number, id_ in enumerate(self.ids)}
         self.concepts_of_paper = load_matrix(folder / "concepts-of-paper")  # through ll:within
         self.papers_of_concept = load_matrix(folder / "papers-of-concept")
+        self.paper_counts = np.diff(self.papers_of_concept.indptr)
         self.descendants = load_matrix(folder / "descendants")  # each concept's, and itself
         self.matches = load_matrix(folder / "matches")  # F, by concept and lattice concept
         self.memberships = load_matrix(folder / "memberships")  # by lattice concept and paper
@@ -60,7 +63,8 @@ class ConceptIndex:
         for name, matrix in matrices.items():
             save_matrix(folder / name, matrix)
         topics = {id_: knowledge.descriptions.get(id_) or concepts[id_].same[:1] for id_ in matched}
-        save_json(folder / "concepts.json", _Listing(ids, [concepts[id_].ontology for id_ in ids], topics))
+        facets = [SPECIES.name if c.kind is Kind.SPECIES else c.ontology for c in map(concepts.__getitem__, ids)]
+        save_json(folder / "concepts.json", _Listing(ids, facets, topics))
 
     def papers_under(self, ids: Iterable[str]) -> Mask:
         """The papers that stand under all of these concepts."""

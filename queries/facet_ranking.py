@@ -1,6 +1,7 @@
 """The paper's ranking (De Maio et al., Section 6): a question fires facets, and memberships score the papers."""
 
-from collections.abc import Callable, Collection
+import math
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,15 +28,16 @@ def belonging(index: ConceptIndex, concepts: list[int]) -> csr_array:
 
 
 def relevance(index: ConceptIndex, constraints: Collection[Constraint]) -> Scores:
-    """Eq. 7. A paper meets a constraint as well as it belongs to the best of the concepts that satisfy it.
+    """Eq. 7. A paper meets a constraint as well as it belongs to the best concept that satisfies it, up to 1.
 
-    Summing over descendants would let five kinds of cancer outweigh cancer together with zinc.
+    Otherwise five kinds of cancer would outweigh cancer together with zinc, and the paper wants those first
+    that meet the most constraints.
     """
     total = np.zeros(index.memberships.shape[1], np.float32)
     for constraint in constraints:
         scores, best = belonging(index, constraint.satisfied_by), np.zeros_like(total)
         np.maximum.at(best, scores.indices, scores.data)
-        total += best * constraint.degree
+        total += np.minimum(best, 1) * constraint.degree
     return total
 
 
@@ -45,9 +47,13 @@ class FacetMatcher:
         self._concepts = list(index.topics)
         self._matcher = Matcher(list(index.topics.values()), related)
 
-    def fire(self, topics: Collection[str]) -> list[Constraint]:
-        """Each topic's own concept with its descendants, and the concepts that match the whole question."""
-        constraints = [Constraint(topic, 1.0, self._under(topic)) for topic in topics]
+    def fire(self, named: Iterable[str], topics: Collection[str]) -> list[Constraint]:
+        """Each concept that the question names, with its descendants, and those that match all its topics.
+
+        The rarest named concept fires with degree 1, and commoner ones with less: they say less of a paper.
+        """
+        rarity = {concept: self._rarity(concept) for concept in named if concept in self._index.numbers}
+        constraints = [Constraint(c, round(r / max(rarity.values()), 3), self._under(c)) for c, r in rarity.items()]
         fired = {number for constraint in constraints for number in constraint.satisfied_by}
         for place, degree in sorted(self._matcher.matches(topics)):
             concept = self._concepts[place]
@@ -56,6 +62,10 @@ class FacetMatcher:
                 constraints.append(Constraint(concept, degree, equals))
                 fired.update(equals)
         return constraints
+
+    def _rarity(self, concept: str) -> float:
+        holding = self._index.paper_counts[self._index.numbers[concept]]
+        return math.log(1 + self._index.memberships.shape[1] / (1 + holding))
 
     def _under(self, topic: str) -> list[int]:
         below = (columns_of(self._index.descendants, number).tolist() for number in self._numbers(topic))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.sparse import columns_of
+from ontology.terms import KEYPHRASES, SPECIES, WIKIPEDIA
 from queries.concept_index import ConceptIndex
 from queries.snapshot import Snapshot
 
@@ -32,7 +33,7 @@ class Facet:
 def count_facets(snapshot: Snapshot, hits: NDArray[np.intp]) -> list[Facet]:
     index = snapshot.concept_index
     papers = index.concepts_of_paper.shape[0]
-    in_library = np.diff(index.papers_of_concept.indptr)
+    in_library = index.paper_counts
     is_everything = len(hits) == papers
     counts = (
         in_library if is_everything else np.bincount(index.concepts_of_paper[hits].indices, minlength=len(in_library))
@@ -46,8 +47,9 @@ def count_facets(snapshot: Snapshot, hits: NDArray[np.intp]) -> list[Facet]:
     ranked = present[np.argsort(-telling, kind="stable")]
 
     facets = []
-    for release in snapshot.releases:
-        candidates = ranked[index.ontologies[ranked] == release.name][:_CANDIDATES].tolist()
+    releases = [*(loaded.release for loaded in snapshot.vocabulary.loaded), SPECIES, KEYPHRASES, WIKIPEDIA]
+    for release in sorted(releases, key=lambda release: not release.name.startswith("mesh")):
+        candidates = ranked[index.facets[ranked] == release.name][:_CANDIDATES].tolist()
         shown = [number for number in candidates if not _is_redundant(index, number, counts)][:VALUES_SHOWN]
         values = [FacetValue(index.ids[n], snapshot.concepts.label(index.ids[n]), int(counts[n])) for n in shown]
         if values:

@@ -18,7 +18,6 @@ class Training:
     seed: int = 0
     min_support: int = 0  # 0 until a training fixes it
     statistics: Statistics = field(default_factory=Statistics)
-    related: dict[str, list[str]] = field(default_factory=dict)  # the edges of Eq. 5
 
 
 @dataclass(frozen=True)

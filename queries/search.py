@@ -6,7 +6,7 @@ import numpy as np
 
 from corpus.errors import RequestError
 from corpus.paper import Paper
-from ontology.matching import RELEVANCE_THRESHOLD
+from ontology.topics import relevant
 from queries.bm25 import Scores
 from queries.concept_index import Mask
 from queries.facet_ranking import Constraint, relevance
@@ -14,8 +14,9 @@ from queries.facets import Facet, count_facets
 from queries.request import Method, SearchRequest, Syntax
 from queries.snapshot import Snapshot
 
-# The facet score's weight beside BM25's 1, each as a share of its best. Fitted by benchmarks/retrieval.py.
-FACET_WEIGHT = 0.2
+# The facet score's weight beside BM25's 1, each as a share of its best. The best of 0.1, 0.2 and 0.4 on
+# the tuning splits of NFCorpus and SciFact.
+FACET_WEIGHT = 0.4
 
 # A hit scores at least this share of the best score, or is among the best few that match anything.
 CUT_OFF = 0.5
@@ -83,8 +84,9 @@ def search(snapshot: Snapshot, request: SearchRequest) -> Answer:
         )
     index, label = snapshot.concept_index, snapshot.concepts.label
     filters = list(dict.fromkeys(_known(snapshot, concept) for concept in request.concept))
-    topics = {t: rd for t, rd in snapshot.wikifier.question_topics(request.q).items() if rd >= RELEVANCE_THRESHOLD}
-    constraints = snapshot.facet_matcher.fire(topics)
+    topics = relevant(snapshot.wikifier.question_topics(request.q))
+    in_lattice = relevant(snapshot.topic_source.of_question(request.q))  # the same, unless they are Wikipedia's
+    constraints = snapshot.facet_matcher.fire(topics | in_lattice, in_lattice)
 
     scores = score(snapshot, request.q, constraints, request.method)
     is_hit = index.papers_under(filters) & (_above_cut_off(scores) if request.q.strip() else True)

@@ -12,10 +12,12 @@ from corpus.paper import Paper
 from corpus.progress import SILENT, Progress
 from corpus.stored import load_array, load_json, save_array, save_json
 from ontology.knowledge import Concepts, Knowledge, SavedKnowledge
+from ontology.linking.corrections import Correction
 from ontology.linking.wikifier import Wikifier
 from ontology.store.schema import Minter
-from ontology.terms import KEYPHRASES, Release
+from ontology.topics import TopicSource, topic_source
 from ontology.vocabulary import Vocabulary
+from ontology.wikipedia import Wikipedia
 from queries.bm25 import TextIndex
 from queries.concept_index import ConceptIndex
 from queries.facet_ranking import FacetMatcher
@@ -29,20 +31,22 @@ class Snapshot:
     store: Path
     vocabulary: Vocabulary
     model: Model
+    corrections: list[Correction]
+    wikipedia: Wikipedia | None
     knowledge: SavedKnowledge
     index: Path
 
     @cached_property
     def concepts(self) -> Concepts:
-        return Concepts(self.vocabulary, self.knowledge.keyphrases)
-
-    @cached_property
-    def releases(self) -> list[Release]:
-        return [*(loaded.release for loaded in self.vocabulary.loaded), KEYPHRASES]
+        return Concepts(self.vocabulary, self.knowledge.coined)
 
     @cached_property
     def wikifier(self) -> Wikifier:
-        return Wikifier(self.vocabulary, self.model.training.statistics)
+        return Wikifier(self.vocabulary, self.model.training.statistics, self.corrections)
+
+    @cached_property
+    def topic_source(self) -> TopicSource:
+        return topic_source(self.wikifier, self.model.in_links, self.wikipedia)
 
     @cached_property
     def text_index(self) -> TextIndex:
@@ -63,7 +67,7 @@ class Snapshot:
 
     @cached_property
     def facet_matcher(self) -> FacetMatcher:
-        return FacetMatcher(self.concept_index, self.model.training.related, self.vocabulary.same)
+        return FacetMatcher(self.concept_index, self.knowledge.related, self.vocabulary.same)
 
     def paper(self, id_: str) -> Paper | None:
         """The paper of this id, or the one that superseded it."""

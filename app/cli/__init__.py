@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import asking, building, serving
+from app.cli import asking, building, evaluating, serving
 from corpus.errors import LitLatticeError
 
 
@@ -23,6 +23,8 @@ def _group(help_: str) -> typer.Typer:
 
 cli = _group("A search engine and knowledge graph for your biomedical papers. Start with: litlattice demo")
 ontology = _group("Add, list and remove ontologies.")
+topics = _group("Choose where the lattice's topics come from.")
+evaluate = _group("Score the library against labelled data.")
 export = _group("Write out what the library has learned.")
 
 cli.command()(serving.demo)
@@ -33,14 +35,20 @@ cli.command()(asking.annotate)
 cli.command()(asking.similar)
 cli.command()(asking.sparql)
 cli.command()(asking.status)
+cli.command()(building.correct)
 cli.command()(building.train)
 cli.command()(building.rebuild)
 ontology.command("add")(building.add_ontologies)
 ontology.command("list")(asking.list_ontologies)
 ontology.command("remove")(building.remove_ontologies)
+topics.command("wikipedia")(building.wikipedia_topics)
+topics.command("ontologies")(building.ontology_topics)
+evaluate.command()(evaluating.linking)
 export.command("owl")(asking.export_owl)
 cli.add_typer(ontology, name="ontology")
+cli.add_typer(topics, name="topics")
 cli.add_typer(export, name="export")
+cli.add_typer(evaluate, name="evaluate")
 
 
 @cli.callback()

@@ -1,6 +1,5 @@
 """Commands that read a library."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -45,23 +44,27 @@ def search(
         "limit": limit,
         "offset": offset,
     }
-    found = answer(_snapshot(context), SearchRequest.parse(fields))
+    found = answer(snapshot_of(context), SearchRequest.parse(fields))
     printing.json(found) if as_json else printing.answer(found, offset)
 
 
 def annotate(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="Plain text. Default: standard input.")] = None,
+    format_: Annotated[str, typer.Option("--format", metavar="table|json|pubtator|bioc|bioc-json")] = "table",
     as_json: AsJson = False,
 ) -> None:
     """Find the concepts that a text mentions."""
     from app.cli import printing
     from corpus.files import read_text
     from corpus.reading import MAX_TEXT_LENGTH
-    from queries.annotation import annotate as wikify
+    from queries import annotation
 
-    found = wikify(_snapshot(context), read_text(file, MAX_TEXT_LENGTH))
-    printing.json(found) if as_json else printing.annotation(found)
+    snapshot, text = snapshot_of(context), read_text(file, MAX_TEXT_LENGTH)
+    if as_json or format_ != "table":
+        printing.content(annotation.annotate_as(snapshot, text, "json" if as_json else format_))
+    else:
+        printing.annotation(annotation.annotate(snapshot, text))
 
 
 def similar(
@@ -75,7 +78,7 @@ def similar(
     from app.cli import printing
     from queries.similarity import DEFAULT_MEASURE, MEASURES, neighbours, similarity
 
-    snapshot = _snapshot(context)
+    snapshot = snapshot_of(context)
     if other is not None:
         scores = {measure: similarity(snapshot, term, other, measure) for measure in MEASURES}
         compared = {"generation": snapshot.generation, "score": scores[DEFAULT_MEASURE], "measures": scores}
@@ -100,6 +103,7 @@ def sparql(
     """Run a read-only SPARQL query."""
     from contextlib import closing
 
+    from app.cli import printing
     from app.library import Library
     from corpus.files import read_text
     from queries.sparql.messages import TABLE_TYPES, Limits, Query
@@ -110,7 +114,7 @@ def sparql(
         query = read_text(None if query == "-" else Path(query), limits.query_characters)
     with closing(SparqlRunner(limits)) as runner:
         reply = runner.run(Library(context.obj).published().store, Query(query, TABLE_TYPES[format_]))
-    sys.stdout.buffer.write(reply.body if reply.body.endswith(b"\n") else reply.body + b"\n")
+    printing.content(reply.body)
 
 
 def status(context: typer.Context, as_json: AsJson = False) -> None:
@@ -137,13 +141,13 @@ def export_owl(context: typer.Context, output: Annotated[Path, typer.Option("--o
     from corpus.files import replacing
     from ontology.export import owl_document
 
-    snapshot = _snapshot(context)
+    snapshot = snapshot_of(context)
     with replacing(output) as file:
         parts = owl_document(snapshot.knowledge, snapshot.concepts, snapshot.mint, snapshot.generation)
         file.writelines(part.encode() for part in parts)
 
 
-def _snapshot(context: typer.Context) -> "Snapshot":
+def snapshot_of(context: typer.Context) -> "Snapshot":
     from app.library import Library
     from app.snapshots import open_snapshot
 

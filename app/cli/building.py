@@ -1,5 +1,6 @@
 """Commands that change a library."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,9 @@ import typer
 if TYPE_CHECKING:
     from app.library import Library
     from corpus.progress import Progress
+
+# A build makes millions of objects that form no cycles, and Python would search them all again and again.
+_GC_THRESHOLD = 1_000_000
 
 
 def add(
@@ -24,7 +28,14 @@ def add(
 
 def add_ontologies(
     context: typer.Context,
-    sources: Annotated[list[str], typer.Argument(metavar="starter|FILE...", help="MeSH XML, OBO or OWL.")],
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="NAME|FILE|URL...",
+            help="Names: mesh, mesh-supp, go, pro, ogg (the official releases) and starter. Files and URLs: MeSH XML "
+            "or RDF, OBO, OBO JSON, OWL, SKOS or a CSV table (name, synonyms, parent). Or a SPARQL endpoint's URL.",
+        ),
+    ],
 ) -> None:
     """Add ontologies, or replace earlier releases of them, and link the papers again."""
     from app import changes
@@ -56,10 +67,34 @@ def rebuild(context: typer.Context) -> None:
     run(context, changes.rebuild)
 
 
+def correct(context: typer.Context) -> None:
+    """Apply the library's corrections.txt, which blocks links and adds synonyms. The first call writes one."""
+    from app import changes
+
+    run(context, changes.correct)
+
+
+def wikipedia_topics(
+    context: typer.Context, dump: Annotated[Path, typer.Argument(help="MediaWiki XML, plain or compressed.")]
+) -> None:
+    """Build the lattice from Wikipedia's articles, as the FFCA paper does."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.choose_topics(library, dump, progress))
+
+
+def ontology_topics(context: typer.Context) -> None:
+    """Build the lattice from the ontologies' concepts and the keyphrases. This is the default."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.choose_topics(library, "ontologies", progress))
+
+
 def run(context: typer.Context, change: Callable[["Library", "Progress"], bool]) -> None:
     from app.cli.terminal import TerminalProgress
     from app.library import Library
 
+    gc.set_threshold(_GC_THRESHOLD)
     library, progress = Library(context.obj), TerminalProgress()
     before = generation.summary().papers if (generation := library.current()) else 0
     changed = change(library, progress)

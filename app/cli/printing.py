@@ -19,6 +19,14 @@ def json(value: object) -> None:
     print(msgspec.json.format(msgspec.json.encode(value)).decode())
 
 
+def content(body: bytes) -> None:
+    sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
 def table(rows: Iterable[Sequence[object]]) -> None:
     cells = [[tidy(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -47,17 +55,23 @@ def answer(found: "Answer", offset: int) -> None:
 
 def annotation(found: "Annotation") -> None:
     relevance = {topic.concept: topic.relevance for topic in found.topics}
-    rows = ((m.start, m.end, m.text, m.concept, f"{relevance[m.concept]:.2f}", m.label) for m in found.mentions)
-    table([("start", "end", "text", "concept", "relevance", "label"), *rows])
+    rows = [("start", "end", "text", "concept", "kind", "relevance", "label")]
+    for m in found.mentions:
+        label = f"{m.label} (here of {m.organism})" if m.organism else m.label
+        rows.append((str(m.start), str(m.end), m.text, m.concept, m.kind, f"{relevance[m.concept]:.2f}", label))
+    table(rows)
 
 
 def scores(named: Iterable[tuple[str, float | None]]) -> None:
-    table((name, "-" if score is None else f"{score:.3f}") for name, score in named)
+    table((name, figure(score)) for name, score in named)
 
 
-def ontologies(loaded: Iterable[OntologySummary]) -> None:
+def ontologies(loaded: Sequence[OntologySummary]) -> None:
     rows = ((o.name, f"{o.terms:,}", o.version or "-", o.source, o.licence or "-") for o in loaded)
     table([("ontology", "terms", "version", "source", "licence"), *rows])
+    for ontology in loaded:
+        if ontology.lacks:
+            print(f"This copy of {ontology.name} lacks {ontology.lacks}.")
 
 
 def summary(folder: Path, held: Summary) -> None:
@@ -67,6 +81,8 @@ def summary(folder: Path, held: Summary) -> None:
             ("Generation", held.generation),
             ("Papers", f"{held.papers:,}"),
             ("Lattice concepts", f"{held.lattice_concepts:,}"),
+            ("Their topics", held.topics),
+            ("Corrections", f"{held.corrections:,}"),
             ("Keyphrases", f"{held.keyphrases:,}"),
             ("Word vectors", f"{held.word_vectors:,}"),
             ("Trained on", f"{held.trained_on:,} papers"),

@@ -6,7 +6,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from app.web.requests import json_body, json_response, search_request, snapshot
 from corpus.errors import RequestError
 from ontology.export import owl_document
-from queries.annotation import annotate
+from queries.annotation import MEDIA_TYPES, annotate_as
 from queries.search import search
 from queries.similarity import DEFAULT_MEASURE, similarity
 
@@ -20,10 +20,11 @@ def search_papers() -> Response:
 
 @blueprint.post("/api/annotate")
 def annotate_text() -> Response:
-    text = json_body().get("text")
+    body = json_body()
+    text, format_ = body.get("text"), str(body.get("format") or request.args.get("format") or "json")
     if not isinstance(text, str):
         raise RequestError('text: send the text to annotate, as in {"text": "Zinc and cancer"}.')
-    return json_response(annotate(snapshot(), text))
+    return Response(annotate_as(snapshot(), text, format_), mimetype=MEDIA_TYPES[format_])
 
 
 @blueprint.get("/api/similarity")

@@ -2,36 +2,48 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from corpus.paper import Paper
-from corpus.progress import SILENT, Progress
-from ontology.linking.keyphrases import fit_keyphrases
-from ontology.linking.mentions import MentionFinder, Span
+from ontology.linking.keyphrases import PhraseCounts
 from ontology.linking.relevance import Evidence, Frequency
 from ontology.linking.spelling import KeyedText
-from ontology.linking.wikifier import Statistics
-from ontology.vocabulary import Vocabulary
+from ontology.linking.wikifier import Statistics, Wikifier
 
 _SAMPLE = 25_000  # papers; bounds the memory that counting phrases takes
 _MIN_DEFINITIONS = 3
 _MIN_AGREEMENT = 0.8
 
 
-def fit_wording(vocabulary: Vocabulary, papers: Sequence[Paper], progress: Progress = SILENT) -> Statistics:
+@dataclass
+class Wording:
+    """How some papers word things."""
+
+    phrases: PhraseCounts = field(default_factory=PhraseCounts)
+    definitions: Counter[tuple[str, str]] = field(default_factory=Counter)  # short form and meaning
+
+
+def sample_of(papers: Sequence[Paper]) -> Sequence[Paper]:
+    return papers[:: len(papers) // _SAMPLE + 1]
+
+
+def count_wording(wikifier: Wikifier, papers: Iterable[Paper]) -> Wording:
+    wording = Wording()
+    for paper in papers:
+        text = KeyedText(paper.text)
+        spans, defined = wikifier.finder.find(text)
+        wording.phrases.count(text, spans)
+        wording.definitions.update(defined.items())
+    return wording
+
+
+def fit_wording(batches: Iterable[Wording]) -> Statistics:
     """The keyphrases and the usual meanings of short forms. Frequencies are counted once those are in use."""
-    finder = MentionFinder(vocabulary, {})
-    meanings: dict[str, Counter[str]] = defaultdict(Counter)
-
-    def linked_sample() -> Iterator[tuple[KeyedText, list[Span]]]:
-        for paper in progress.track(papers[:: len(papers) // _SAMPLE + 1], "Learning keyphrases"):
-            text = KeyedText(paper.text)
-            spans, defined = finder.find(text)
-            for short, concept in defined.items():
-                meanings[short][concept] += 1
-            yield text, spans
-
-    keyphrases = fit_keyphrases(linked_sample())
-    return Statistics(keyphrases, dict(_usual_meanings(meanings)))
+    total = Wording()
+    for batch in batches:
+        total.phrases.add(batch.phrases)
+        total.definitions.update(batch.definitions)
+    return Statistics(total.phrases.keyphrases(), dict(_usual_meanings(total.definitions)))
 
 
 def count_frequencies(papers: Iterable[Mapping[str, Evidence]]) -> dict[str, Frequency]:
@@ -42,7 +54,10 @@ def count_frequencies(papers: Iterable[Mapping[str, Evidence]]) -> dict[str, Fre
     return {topic: Frequency(times, in_title[topic]) for topic, times in mentioned.items()}
 
 
-def _usual_meanings(meanings: Mapping[str, Counter[str]]) -> Iterator[tuple[str, str]]:
+def _usual_meanings(definitions: Counter[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    meanings: dict[str, Counter[str]] = defaultdict(Counter)
+    for (short, concept), times in definitions.items():
+        meanings[short][concept] = times
     for short, concepts in meanings.items():
         [(concept, times)] = concepts.most_common(1)
         # Two letters stand for too many things to be guessed.

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from marisa_trie import Trie
 
 from corpus.stored import Rows
-from ontology.linking.names import MAX_KEY_LENGTH, Form, Name, Rank
+from ontology.kinds import Kind
+from ontology.linking.names import Form, Name, Rank
 
 _CACHED_KEYS = 1 << 17
 
@@ -22,7 +23,7 @@ class Sense(NamedTuple):
     concept: str  # the lead of its group
     form: Form
     written: str
-    is_gene: bool
+    kind: Kind
 
 
 class Lexicon:
@@ -30,27 +31,38 @@ class Lexicon:
         self._trie = Trie().mmap(str(folder / "keys.marisa"))
         self._rows = Rows(folder / "senses", tuple[Sense, ...])
         self.senses = lru_cache(_CACHED_KEYS)(self._senses)
-        self.begins_a_name = lru_cache(_CACHED_KEYS)(self._begins_a_name)
+        self._first_words = Trie().mmap(str(folder / "first-words.marisa"))
+        self._second_words = Rows(folder / "second-words", frozenset[str])
+        self.second_words = lru_cache(_CACHED_KEYS)(self._words_after)
 
     @staticmethod
-    def write(folder: Path, entries: Iterable[tuple[Name, str, int, bool]]) -> None:
-        """Each entry is a name, its concept, its ontology's precedence, and whether it names a gene."""
+    def write(folder: Path, entries: Iterable[tuple[Name, str, int, Kind]]) -> None:
+        """Each entry is a name, its concept, its ontology's precedence, and its concept's kind."""
         senses = defaultdict(list)
-        for name, concept, precedence, is_gene in entries:
-            senses[name.key].append(Sense(name.rank, precedence, concept, name.form, name.written, is_gene))
-        trie = Trie(senses)
+        for name, concept, precedence, kind in entries:
+            if name.form is not Form.UNUSED:
+                senses[name.key].append(Sense(name.rank, precedence, concept, name.form, name.written, kind))
+        second_words = defaultdict(set)
+        for key in senses:
+            first, second, *_ = key.split(" ", 2)
+            if second:
+                second_words[first].add(second)
         folder.mkdir()
-        trie.save(str(folder / "keys.marisa"))
-        Rows.write(folder / "senses", (sorted(senses[trie.restore_key(row)]) for row in range(len(trie))))
+        for keys, rows, table in (("keys", "senses", senses), ("first-words", "second-words", second_words)):
+            trie = Trie(table)
+            trie.save(str(folder / f"{keys}.marisa"))
+            Rows.write(folder / rows, (sorted(table[trie.restore_key(row)]) for row in range(len(trie))))
 
-    def keys_at(self, keyed_text: str, start: int) -> list[str]:
-        """The keys that the text goes on with, shortest first."""
-        return self._trie.prefixes(keyed_text[start : start + MAX_KEY_LENGTH])  # type: ignore[no-any-return]
+    def keys_starting(self, keyed_text: str) -> list[str]:
+        """The keys that the text begins with, shortest first."""
+        return self._trie.prefixes(keyed_text)  # type: ignore[no-any-return]
 
     def _senses(self, key: str) -> tuple[Sense, ...]:
         """Best first."""
         row = self._trie.get(key)
         return () if row is None else self._rows[row]
 
-    def _begins_a_name(self, key: str) -> bool:
-        return next(self._trie.iterkeys(key), None) is not None
+    def _words_after(self, word: str) -> frozenset[str]:
+        """The words that follow this one in the names that it begins."""
+        row = self._first_words.get(word)
+        return frozenset() if row is None else self._second_words[row]

@@ -1,20 +1,23 @@
 """Finding where a text names concepts: the longest names first, then its short forms, then coordinations."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from corpus.text import TOKEN
+from ontology.kinds import Kind
 from ontology.linking.abbreviations import Definition, definitions
-from ontology.linking.lexicon import Sense
-from ontology.linking.names import GENERIC_KEYS, Form, Rank, fits
-from ontology.linking.senses import CONFIDENCE, UNDEFINED_ABBREVIATION, Chooser
+from ontology.linking.names import GENERIC_KEYS, Form, Rank
+from ontology.linking.scanner import Scanner
+from ontology.linking.senses import CONFIDENCE, HOMOGRAPHS, UNDEFINED_ABBREVIATION, Chooser
 from ontology.linking.spelling import BREAK, KeyedText, key_of
 from ontology.vocabulary import Vocabulary
 
 NOTHING = ""  # what a short form means if its long form is no concept
 
 _CONJUNCTIONS = ("and", "or")
+_CAUSING = ("induced ", "associated ", "related ")
+_DRUG_INDUCED = ("drug induced ", "substance induced ", "toxic ")
 _SHORT_FORM_TOKENS = 3
 
 
@@ -27,12 +30,6 @@ class Span(NamedTuple):
     confidence: float
 
 
-class _Name(NamedTuple):
-    first: int
-    last: int
-    senses: Sequence[Sense]
-
-
 class ShortForms:
     """Short forms with their meanings, and where a text uses them."""
 
@@ -41,7 +38,7 @@ class ShortForms:
         self._starts = {TOKEN.findall(short)[0] + plural for short in meanings for plural in ("", "s")}
 
     def uses(self, text: KeyedText, confidence: float) -> Iterator[Span]:
-        for first in [place for place, part in enumerate(text.parts) if part in self._starts]:
+        for first in text.tokens_in(self._starts):
             for last in reversed(range(first, min(first + 2 * _SHORT_FORM_TOKENS, len(text.parts)), 2)):
                 if (short := _singular(text.written(first, last))) in self.meanings:
                     yield Span(first, last, self.meanings[short], confidence)
@@ -52,53 +49,47 @@ class MentionFinder:
     def __init__(self, vocabulary: Vocabulary, usual_meanings: Mapping[str, str]) -> None:
         """`usual_meanings` says how the corpus mostly defines each short form, for the texts that do not."""
         self._vocabulary, self._lexicon = vocabulary, vocabulary.lexicon
+        self._scanners = {is_question: Scanner(self._lexicon, is_question) for is_question in (False, True)}
         self._usual = ShortForms(usual_meanings)
 
-    def find(self, text: KeyedText, is_question: bool = False) -> tuple[list[Span], dict[str, str]]:
-        """The mentions in order, and the meanings of the short forms that the text defines."""
-        names = list(self._longest_names(text, is_question))
-        certain = {name.senses[0].concept for name in names if len(name.senses) == 1 and not name.senses[0].form}
-        chooser = Chooser(self._vocabulary, text, certain, is_question)
-        named: list[Span] = []
+    def find(
+        self, text: KeyedText, is_question: bool = False, given: Iterable[Span] = ()
+    ) -> tuple[list[Span], dict[str, str]]:
+        """The mentions in order, and the meanings of the short forms that the text defines.
+
+        The `given` mentions win over any others of the same words.
+        """
+        named = list(given)
+        corrected = len(named)
+        doubtful = []
+        for first, last, senses in self._scanners[is_question].longest_names(text):
+            if (
+                len(senses) == 1
+                and (only := senses[0]).form < Form.CODE
+                and (first < last or text.keys[last] not in HOMOGRAPHS)
+            ):
+                named.append(Span(first, last, only.concept, CONFIDENCE[only.rank]))
+            else:
+                doubtful.append((first, last, senses))
+        chooser = Chooser(self._vocabulary, text, {span.concept for span in named}, is_question)
         abbreviated: list[Span] = []
-        for first, last, senses in names:
-            best = senses[0]
-            if len(senses) == 1 and not best.form:
-                named.append(Span(first, last, best.concept, CONFIDENCE[best.rank]))
-            elif chosen := chooser.choose(senses, text.written(first, last)):
-                (named if best.form < Form.CODE else abbreviated).append(Span(first, last, *chosen))
+        for first, last, senses in doubtful:
+            if chosen := chooser.choose(senses, text.written(first, last)):
+                (named if senses[0].form < Form.CODE else abbreviated).append(Span(first, last, *chosen))
 
         defined: dict[str, str] = {}
         for definition in definitions(text.text):
             defined.setdefault(_singular(definition.short), self._meaning(definition, text, named, chooser))
         # Of two readings of the same words, the one that stands earlier here wins.
         readings = [
-            *ShortForms(defined).uses(text, CONFIDENCE[Rank.SYNONYM]),
+            *named[:corrected],
+            *(ShortForms(defined).uses(text, CONFIDENCE[Rank.SYNONYM]) if defined else ()),
             *named,
             *self._usual.uses(text, UNDEFINED_ABBREVIATION),
             *abbreviated,
         ]
         spans = [span for span in _longest(readings) if span.concept != NOTHING]
-        return self._with_coordinations(text, spans), defined
-
-    def _longest_names(self, text: KeyedText, is_question: bool) -> Iterator[_Name]:
-        lexicon, keys, key_offsets = self._lexicon, text.keys, text.key_offsets
-        resume = 0
-        for first in range(1, len(keys), 2):
-            if first < resume or not lexicon.begins_a_name(keys[first]):
-                continue
-            for key in reversed(lexicon.keys_at(text.key, key_offsets[first])):
-                end = bisect_left(key_offsets, key_offsets[first] + len(key), first)
-                if key_offsets[end] != key_offsets[first] + len(key):
-                    continue  # the key ends inside a token, as that of IL-1 does in IL1B
-                senses: Sequence[Sense] = lexicon.senses(key)
-                if len(senses) > 1 or senses[0].form:
-                    written = text.written(first, end - 1)
-                    senses = [sense for sense in senses if fits(sense.form, sense.written, written, is_question)]
-                if senses:
-                    yield _Name(first, end - 1, senses)
-                    resume = end
-                    break
+        return self._with_causes(text, self._with_coordinations(text, spans)), defined
 
     def _meaning(self, definition: Definition, text: KeyedText, named: list[Span], chooser: Chooser) -> str:
         """The concept that the long form names, or else the sense of the short form that it spells out."""
@@ -129,13 +120,30 @@ class MentionFinder:
         added = {place: span for place, span in added.items() if place not in inside_a_name}
         return sorted([*(span for span in spans if span.first not in added), *added.values()])
 
+    def _with_causes(self, text: KeyedText, spans: list[Span]) -> list[Span]:
+        """After "levodopa-induced dyskinesia", that text's dyskinesia is the drug-induced one throughout."""
+        narrower = {}
+        for before, effect in pairwise(spans):
+            between = text.keys[before.last + 2 : effect.first : 2]
+            is_caused = len(between) == 1 and between[0] in _CAUSING
+            if is_caused and self._vocabulary.kind(before.concept) in (Kind.CHEMICAL, Kind.SUBSTANCE):
+                key = "".join(text.keys[effect.first : effect.last + 1])
+                senses = (sense for cause in _DRUG_INDUCED for sense in self._lexicon.senses(cause + key))
+                if sense := next(senses, None):
+                    narrower[effect.concept] = sense.concept
+        return (
+            [s._replace(concept=narrower[s.concept]) if s.concept in narrower else s for s in spans]
+            if narrower
+            else spans
+        )
+
     def _borrowing(self, text: KeyedText, place: int, lender: Span) -> Span | None:
         if text.keys[place] in GENERIC_KEYS and not text.parts[place].isupper():
             return None
         for start in range(lender.first + 2, lender.last + 1, 2):
             ending = "".join(text.keys[start : lender.last + 1])
             for sense in self._lexicon.senses(text.keys[place] + ending):
-                if sense.form is Form.WORDS and sense.concept != lender.concept and BREAK not in ending:
+                if sense.form <= Form.PLURAL and sense.concept != lender.concept and BREAK not in ending:
                     return Span(place, lender.last, sense.concept, min(CONFIDENCE[sense.rank], lender.confidence))
         return None
 

@@ -14,6 +14,7 @@ class Evidence:
     in_title: bool  # or among the authors' keywords
     lateness: float  # where the first mention stands, from 0 to 1
     confidence: float
+    organism: str = ""  # of a gene, if every mention is of another organism's
 
 
 class Frequency(NamedTuple):
@@ -35,7 +36,15 @@ class Signals(NamedTuple):
 
 # A logistic regression against NLM's headings, moved so that 0.6 is the threshold with the best F1.
 # benchmarks/relevance.py fits it.
-WEIGHTS = Signals(-1.0, 1.5, 0.8, -0.3, 1.0, 0.4, -0.1)
+WEIGHTS = Signals(
+    constant=2.73,
+    in_title=0.33,
+    log_times=0.69,
+    lateness=-0.65,
+    confidence=0.03,
+    log_title_share=0.74,
+    log_topics=-0.38,
+)
 
 _USUAL_TITLE_SHARE = 0.2  # assumed for a topic that the corpus has not shown
 _PRIOR_PAPERS = 5

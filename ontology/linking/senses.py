@@ -4,15 +4,25 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from corpus.text import word_list
+from ontology.kinds import Kind
 from ontology.linking.lexicon import Sense
-from ontology.linking.names import GENERIC_KEYS, Form, Rank, letters_of
-from ontology.linking.spelling import KeyedText, key_of
+from ontology.linking.names import GENERIC_KEYS, Form, Rank, is_supplementary, letters_of
+from ontology.linking.spelling import KeyedText, key_of, part_key
 from ontology.vocabulary import Vocabulary
 
 # A link's confidence orders kinds of name by how often they are right. It is no probability.
-CONFIDENCE = {Rank.LABEL: 0.95, Rank.SYNONYM: 0.9, Rank.ALIAS: 0.7}
+CONFIDENCE = {
+    Rank.COMMON: 0.9,
+    Rank.LABEL: 0.95,
+    Rank.SYNONYM: 0.9,
+    Rank.ALIAS: 0.7,
+    Rank.VARIANT: 0.8,
+    Rank.IMPLIED: 0.4,
+}
 UNDEFINED_ABBREVIATION = 0.8
 AMBIGUOUS = 0.6
+
+HOMOGRAPHS = frozenset(map(key_of, word_list("ontology.linking", "homographs.txt")))
 
 _EVERYDAY_ABBREVIATIONS = word_list("ontology.linking", "everyday_abbreviations.txt")
 _GENE_TALK = frozenset(map(key_of, word_list("ontology.linking", "gene_talk.txt")))
@@ -33,7 +43,11 @@ class Chooser:
         senses = [sense for sense in senses if sense.form < Form.CODE or self._trusted(sense, written)]
         if not senses:
             return None
+        if senses[0].form is Form.PLURAL and not written.endswith("s"):
+            senses = [s for s in senses if s.form is Form.WORDS and s.precedence == senses[0].precedence] or senses
         best = senses[0]
+        if written.isalpha() and part_key(written) in HOMOGRAPHS and not self._is_meant(best.concept):
+            return None
         is_abbreviation = best.form >= Form.CODE
         confidence = min(CONFIDENCE[best.rank], UNDEFINED_ABBREVIATION if is_abbreviation else 1)
         rivals = {s.concept for s in senses if (s.rank, s.precedence) == (best.rank, best.precedence)}
@@ -54,14 +68,15 @@ class Chooser:
         if sense.concept in self._certain and sense.rank is not Rank.ALIAS:
             return True
         letters = letters_of(written)
+        is_gene = sense.kind is Kind.GENE
         if len(letters) < 3:
             return False
-        if not sense.is_gene and not sense.concept.startswith("MESH:C"):
+        if not is_gene and not is_supplementary(sense.concept):
             return sense.rank is not Rank.ALIAS or sense.form is Form.CODE
         if written in _EVERYDAY_ABBREVIATIONS or sense.form is Form.WORD_IN_CAPITALS:
             return False
         is_distinctive = sense.form is Form.CODE and sum(map(str.isalpha, letters)) > 1
-        if not sense.is_gene:
+        if not is_gene:
             return is_distinctive or sense.rank is Rank.LABEL
         if self._is_question or (is_distinctive and sense.rank is not Rank.ALIAS):
             return True
@@ -69,6 +84,15 @@ class Chooser:
             as_listed = letters == letters_of(sense.written)
             return as_listed and (sense.form is Form.CODE or len(letters) > 3) and self._talks_of_genes
         return self._talks_of_genes
+
+    def _is_meant(self, concept: str) -> bool:
+        """Whether a homograph has this sense: the text also names it, a sibling of it, or something below it."""
+        if self._is_question:
+            return True
+        found = self._vocabulary.current(concept)
+        parents = set(found.term.parents if found else ())
+        others = filter(None, map(self._vocabulary.current, self._certain))
+        return any(concept in other.within or not parents.isdisjoint(other.term.parents) for other in others)
 
     def _support(self, concept: str) -> float:
         """How much of one of its other names the text holds."""
@@ -82,7 +106,7 @@ class Chooser:
 
     @cached_property
     def _words(self) -> set[str]:
-        return set(self._text.key.split())
+        return set("".join(self._text.keys).split())
 
     @cached_property
     def _talks_of_genes(self) -> bool:

@@ -5,10 +5,11 @@ A key forgets case, plurals, hyphens, accents, British spelling, Greek letters a
 """
 
 import re
+from collections.abc import Container, Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
-from corpus.text import GREEK, TOKEN, fold
+from corpus.text import GREEK, fold, split
 
 BREAK = "| "  # stands for punctuation that few names run across
 
@@ -47,6 +48,8 @@ _BRITISH = [
     ]
 ]
 
+_MAY_BE_BRITISH = re.compile("ae|oe|our|[iy]s[eia]|re$|sulph|leuc|logue")  # spares most words the rules
+
 
 @lru_cache(maxsize=1 << 19)
 def part_key(part: str) -> str:
@@ -70,9 +73,23 @@ class KeyedText:
         self.text = text
         self.parts = _split(text)
         self.keys = list(map(part_key, self.parts))
-        self.key = "".join(self.keys)
         self.offsets = list(accumulate(map(len, self.parts), initial=0))
-        self.key_offsets = list(accumulate(map(len, self.keys), initial=0))
+
+    def tokens_in(self, tokens: Container[str]) -> Iterator[int]:
+        """The places of the tokens that are written as one of these."""
+        return compress(count(1, 2), map(tokens.__contains__, self.parts[1::2]))
+
+    def keys_in(self, keys: Container[str]) -> Iterator[int]:
+        """The places of the tokens that have one of these keys."""
+        return compress(count(1, 2), map(keys.__contains__, self.keys[1::2]))
+
+    def extent(self, first: int, last: int) -> tuple[int, int]:
+        """The offsets from one token through another, with the other half of a bracket between them: Cr(VI)."""
+        start, end = self.offsets[first], self.offsets[last + 1]
+        if first < last and (unclosed := self.text.count("(", start, end) - self.text.count(")", start, end)):
+            start -= unclosed < 0 and self.text.endswith("(", 0, start)
+            end += unclosed > 0 and self.text.startswith(")", end)
+        return start, end
 
     def written(self, first: int, last: int) -> str:
         """The text from one token through another."""
@@ -80,12 +97,12 @@ class KeyedText:
 
 
 def _split(text: str) -> list[str]:
-    return TOKEN.split(_UNSPOKEN.sub(lambda found: " " * len(found[0]), text))
+    return split(_UNSPOKEN.sub(lambda found: " " * len(found[0]), text))
 
 
 def _word_key(word: str) -> str:
     word = _ROMAN.get(word) or _IRREGULAR.get(word) or _singular(word)
-    if len(word) > 4:
+    if len(word) > 4 and _MAY_BE_BRITISH.search(word):
         for pattern, american in _BRITISH:
             word = pattern.sub(american, word)
     return word

@@ -3,13 +3,15 @@
 A topic is a keyphrase, or the lead of a group of equal concepts.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from corpus.paper import Paper
+from ontology.linking.corrections import Correction, Corrector
 from ontology.linking.keyphrases import Keyphrases
 from ontology.linking.mentions import MentionFinder
+from ontology.linking.organisms import other_organisms
 from ontology.linking.relevance import Evidence, Frequency, relevance_degree, signals
 from ontology.linking.spelling import KeyedText
 from ontology.terms import Term
@@ -36,41 +38,61 @@ class Mention(NamedTuple):
     end: int
     topic: str
     confidence: float
+    organism: str = ""  # of a gene that is not the human one
+
+
+class Link(NamedTuple):
+    """From a paper to a concept."""
+
+    relevance: float
+    organism: str = ""
 
 
 class Wikifier:
-    def __init__(self, vocabulary: Vocabulary, statistics: Statistics) -> None:
-        self.vocabulary = vocabulary
-        self._finder = MentionFinder(vocabulary, statistics.short_forms)
+    def __init__(self, vocabulary: Vocabulary, statistics: Statistics, corrections: Sequence[Correction] = ()) -> None:
+        self.vocabulary, self._statistics, self._corrections = vocabulary, statistics, corrections
+        self.finder = MentionFinder(vocabulary, statistics.short_forms)
         self._keyphrases = Keyphrases(statistics.keyphrases)
-        self._frequencies = statistics.frequencies
+        self._corrector = Corrector(corrections, vocabulary)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a worker process, which builds its own caches."""
+        return Wikifier, (self.vocabulary, self._statistics, self._corrections)
+
+    def knowing(self, statistics: Statistics) -> "Wikifier":
+        return Wikifier(self.vocabulary, statistics, self._corrections)
 
     def mentions(self, text: str, is_question: bool = False) -> list[Mention]:
         keyed = KeyedText(text)
-        spans, _ = self._finder.find(keyed, is_question)
-        spans += list(self._keyphrases.find(keyed, spans))
-        offsets = keyed.offsets
-        return [Mention(offsets[s.first], offsets[s.last + 1], s.concept, s.confidence) for s in sorted(spans)]
+        spans, _ = self.finder.find(keyed, is_question, self._corrector.synonyms_in(keyed))
+        spans = self._corrector.allowed(keyed, sorted([*spans, *self._keyphrases.find(keyed, spans)]))
+        organisms = other_organisms(self.vocabulary, keyed, spans)
+        return [
+            Mention(*keyed.extent(first, last), concept, confidence, organisms.get(first, ""))
+            for first, last, concept, confidence in spans
+        ]
 
     def topics(self, evidence: Mapping[str, Evidence]) -> dict[str, float]:
+        frequencies = self._statistics.frequencies
         return {
-            topic: relevance_degree(signals(found, self._frequencies.get(topic, _UNSEEN), len(evidence)))
+            topic: relevance_degree(signals(found, frequencies.get(topic, _UNSEEN), len(evidence)))
             for topic, found in evidence.items()
         }
 
     def paper_evidence(self, paper: Paper) -> dict[str, Evidence]:
-        body = f"{paper.title}\n{paper.abstract}\n"
-        text = body + "; ".join(paper.keywords)
-        return gather(self.mentions(text), len(paper.title), len(body))
+        body = f"{paper.text}\n"
+        return gather(self.mentions(body + "; ".join(paper.keywords)), len(paper.title), len(body))
 
-    def paper_topics(self, paper: Paper, evidence: Mapping[str, Evidence]) -> dict[str, float]:
-        """From its text and from NLM's headings."""
-        topics = self.topics(evidence)
+    def paper_links(self, paper: Paper, evidence: Mapping[str, Evidence]) -> dict[str, Link]:
+        """From its text and from NLM's headings. A topic links every concept that is the same thing."""
+        links = {topic: Link(rd, evidence[topic].organism) for topic, rd in self.topics(evidence).items()}
         for heading in paper.headings:
             if concept := self.vocabulary.current(f"MESH:{heading.descriptor}"):
                 at_least = MAJOR_HEADING_RELEVANCE if heading.major else MINOR_HEADING_RELEVANCE
-                topics[concept.same[0]] = max(topics.get(concept.same[0], 0), at_least)
-        return topics
+                relevance, organism = links.get(concept.same[0], Link(0))
+                links[concept.same[0]] = Link(max(relevance, at_least), organism)
+        blocked = self._corrector.blocked_in(paper)
+        return {c: link for topic, link in links.items() if topic not in blocked for c in self.vocabulary.same(topic)}
 
     def term_topics(self, term: Term) -> dict[str, float]:
         """Itself, and what its name and definition mention."""
@@ -87,12 +109,13 @@ class Wikifier:
 def gather(mentions: Iterable[Mention], title_end: int, body_end: int) -> dict[str, Evidence]:
     """The evidence for each topic. Whatever follows the body is the authors' keywords."""
     evidence: dict[str, Evidence] = {}
-    for start, _, topic, confidence in mentions:
+    for start, _, topic, confidence, organism in mentions:
         in_title = not title_end <= start < body_end
         if (found := evidence.get(topic)) is None:
-            evidence[topic] = Evidence(1, in_title, 0 if in_title else start / body_end, confidence)
+            evidence[topic] = Evidence(1, in_title, 0 if in_title else start / body_end, confidence, organism)
         else:
             found.times += 1
             found.in_title |= in_title
             found.confidence = max(found.confidence, confidence)
+            found.organism = organism and found.organism  # one mention of the human gene lifts the flag
     return evidence

@@ -10,11 +10,11 @@ from urllib.parse import quote
 import msgspec
 
 from corpus.paper import AsRead, Paper
-from ontology.knowledge import LatticeClass
+from ontology.hierarchy import PlacedTerm
+from ontology.knowledge import LatticeClass, Links
 from ontology.store import schema
 from ontology.store.schema import Minter
 from ontology.terms import Release, iri_of
-from ontology.vocabulary import Concept
 
 Statement = tuple[str, str, str]  # the predicate is a prefixed name; the others are in N-Triples syntax
 
@@ -25,15 +25,19 @@ def of_release(release: Release) -> Iterator[str]:
     return _lines(_name("graph:ontologies"), [(graph, "rdf:type", _name("ll:Ontology")), *texts])
 
 
-def of_concept(concept: Concept) -> Iterator[str]:
+def of_concept(concept: PlacedTerm) -> Iterator[str]:
     term, subject = concept.term, _concept(concept.term.id)
     about = [("rdf:type", _name("skos:Concept"))]
     about += [(name, text(value)) for field, name in schema.TERM_TEXTS.items() if (value := getattr(term, field))]
     about += [(name, text(v)) for field, name in schema.TERM_TEXT_LISTS.items() for v in getattr(term, field)]
     about += [(name, _concept(v)) for field, name in schema.TERM_LINKS.items() for v in getattr(term, field)]
     about += [("ll:within", _concept(ancestor)) for ancestor in concept.within]
-    about += [("ll:sameThingAs", _concept(other)) for other in concept.same if other != term.id]
     return _lines(f"<{schema.ontology_graph(concept.ontology)}>", ((subject, *pair) for pair in about))
+
+
+def of_equals(concept: str, group: Iterable[str]) -> Iterator[str]:
+    statements = ((_concept(concept), "ll:sameThingAs", _concept(other)) for other in group if other != concept)
+    return _lines(_name("graph:equals"), statements)
 
 
 def of_description(concept: str, topics: Iterable[str]) -> Iterator[str]:
@@ -77,10 +81,10 @@ def of_paper(mint: Minter, paper: Paper) -> Iterator[str]:
     return _lines(_name("graph:papers"), ((subject, *pair) for pair in about))
 
 
-def of_links(mint: Minter, paper_id: str, links: dict[str, float]) -> Iterator[str]:
+def of_links(mint: Minter, paper_id: str, links: Links) -> Iterator[str]:
     paper = mint.paper(paper_id)
     statements = []
-    for concept, relevance in links.items():
+    for concept, (relevance, organism) in links.items():
         link = f"<{paper}#{_fragment(concept)}>"
         statements += [
             (f"<{paper}>", "ll:topic", _concept(concept)),
@@ -88,6 +92,8 @@ def of_links(mint: Minter, paper_id: str, links: dict[str, float]) -> Iterator[s
             (link, "ll:concept", _concept(concept)),
             (link, "ll:relevance", _double(relevance)),
         ]
+        if organism:
+            statements.append((link, "ll:organism", _concept(organism)))
     return _lines(_name("graph:links"), statements)
 
 

@@ -13,7 +13,7 @@ import pyoxigraph as ox
 
 from corpus.paper import AsRead, Record
 from ontology.store import schema
-from ontology.terms import KEYPHRASES, Ontology, Release, Term, curie_of
+from ontology.terms import Ontology, Release, Term, curie_of
 
 
 class StoreReader:
@@ -40,7 +40,7 @@ class StoreReader:
             for graph, value in self._values(schema.expanded("graph:ontologies"), predicate):
                 stated[graph][field] = value
         releases = {graph: Release(**fields) for graph, fields in stated.items()}
-        return [Ontology(r, self._terms(graph)) for graph, r in releases.items() if r.name != KEYPHRASES.name]
+        return [Ontology(r, self._terms(graph)) for graph, r in releases.items()]
 
     def named_tree_numbers(self) -> Iterator[tuple[str, str]]:
         """Each one-word name of a MeSH descriptor, with each of that descriptor's tree numbers."""

@@ -45,6 +45,7 @@ RELEASE_TEXTS = {
     "source": "dcterms:source",
     "version": "owl:versionInfo",
     "licence": "dcterms:license",
+    "lacks": "ll:lacks",
 }
 
 

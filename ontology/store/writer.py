@@ -12,16 +12,16 @@ import pyoxigraph as ox
 
 from corpus.paper import AsRead, Record
 from corpus.progress import SILENT, Progress
+from ontology.hierarchy import Hierarchy
 from ontology.knowledge import Knowledge
 from ontology.store import quads
 from ontology.store.reader import StoreReader
 from ontology.store.schema import Minter
-from ontology.vocabulary import Vocabulary
 
 K = TypeVar("K")
 V = TypeVar("V")
 
-_CHUNK_CHARACTERS = 80_000_000  # about half a million quads; the bulk loader holds a chunk in memory
+_CHUNK_CHARACTERS = 140_000_000  # just under a million quads; the bulk loader holds a chunk in memory
 _BULK_BYTES = 2_000_000  # less is not worth new files of its own
 
 
@@ -65,14 +65,17 @@ class StoreWriter:
                 self._queue(quads.of_record(self._mint, digest, read), ())
         return added
 
-    def write_vocabulary(self, old: Vocabulary | None, new: Vocabulary) -> None:
-        releases = [{each.release.name: each.release for each in v.loaded} if v else {} for v in (old, new)]
-        self._rewrite(releases[0], releases[1], lambda _, release: quads.of_release(release))
-        self._rewrite(old or {}, new, lambda _, concept: quads.of_concept(concept), "Storing the ontologies")
+    def write_terms(self, old: Hierarchy, new: Hierarchy) -> None:
+        was, now = ({ontology.release.name: ontology.release for ontology in h.ontologies} for h in (old, new))
+        self._rewrite(was, now, lambda _, release: quads.of_release(release))
+        self._rewrite(old.terms, new.terms, lambda _, term: quads.of_concept(term), "Storing the ontologies")
+
+    def write_equals(self, old: Mapping[str, tuple[str, ...]], new: Mapping[str, tuple[str, ...]]) -> None:
+        self._rewrite(old, new, quads.of_equals)
 
     def write_links(self, old: Knowledge, new: Knowledge) -> None:
         self._rewrite(old.papers, new.papers, lambda _, paper: quads.of_paper(self._mint, paper))
-        self._rewrite(old.keyphrases, new.keyphrases, lambda _, concept: quads.of_concept(concept))
+        self._rewrite(old.coined, new.coined, lambda _, concept: quads.of_concept(concept))
         self._rewrite(old.descriptions, new.descriptions, quads.of_description)
         self._rewrite(old.links, new.links, partial(quads.of_links, self._mint), "Storing the links")
 
@@ -112,7 +115,7 @@ class StoreWriter:
 
     def _add(self, chunk: Path) -> None:
         load = self._store.bulk_load if chunk.stat().st_size > _BULK_BYTES else self._store.load
-        load(path=chunk, format=ox.RdfFormat.N_QUADS)
+        load(path=chunk, format=ox.RdfFormat.N_QUADS, lenient=True)
         chunk.unlink()
 
     def _remove(self, chunk: Path) -> None:

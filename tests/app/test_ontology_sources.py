@@ -166,4 +166,4 @@ def test_what_is_lacking_is_said(tmp_path):
     changes.add_ontologies(library, [str(tmp_path / "lab.csv"), str(tmp_path / "desc2025.xml")], notes)
     assert "mesh from desc2025.xml has no subheadings or pharmacological actions" in notes.text
     assert "lab.csv: no loaded ontology has the parents GO:0006915." in notes.text
-    assert library.published().summary().ontologies[0].version == "2025 (no subheadings or pharmacological actions)"
+    assert library.published().summary().ontologies[0].lacks == "subheadings and pharmacological actions"

@@ -1,0 +1,1 @@
+"""Scoring a library against data that people have labelled."""

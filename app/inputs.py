@@ -1,0 +1,86 @@
+"""What linking depends on beside the model. Each part of a draft is inherited, or made anew if it changes."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from app.generation import Generation
+from corpus.errors import FileError, FormatError
+from corpus.files import read_text
+from corpus.progress import Progress
+from corpus.stored import load_json, save_json
+from ontology.hierarchy import Hierarchy, hierarchy_of
+from ontology.linking.corrections import Correction, parse_corrections
+from ontology.store.writer import StoreWriter
+from ontology.terms import Ontology
+from ontology.vocabulary import Vocabulary
+from ontology.wikipedia import Wikipedia, build_wikipedia
+
+OntologyChange = Callable[[list[Ontology]], list[Ontology]]  # from those loaded to those wanted
+TopicsChange = Path | Literal["ontologies"]  # a Wikipedia dump, or back to the default
+
+MAX_CORRECTIONS_LENGTH = 5_000_000
+
+
+def next_vocabulary(
+    previous: Generation | None,
+    draft: Generation,
+    store: StoreWriter,
+    change: OntologyChange | None,
+    progress: Progress,
+) -> tuple[Vocabulary, bool]:
+    """The draft's vocabulary, and whether it differs from the last."""
+    old = Vocabulary(previous.vocabulary) if previous else None
+    loaded = old.hierarchy() if old and change else Hierarchy()
+    wanted = hierarchy_of(change(loaded.ontologies)) if change else loaded
+    if previous and _content(wanted) == _content(loaded):
+        draft.inherit(previous.vocabulary)
+        return Vocabulary(draft.vocabulary), False
+    store.write_terms(loaded, wanted)
+    del loaded  # a gigabyte for all of MeSH
+    new = Vocabulary.build(draft.vocabulary, wanted, progress)
+    store.write_equals(old.equals() if old else {}, new.equals())
+    return new, True
+
+
+def next_wikipedia(
+    previous: Generation | None, draft: Generation, change: TopicsChange | None, progress: Progress
+) -> tuple[Wikipedia | None, bool]:
+    had_one = previous is not None and previous.wikipedia.exists()
+    if isinstance(change, Path):
+        build_wikipedia(change, draft.wikipedia, progress)
+    elif previous and had_one and change is None:
+        draft.inherit(previous.wikipedia)
+    return open_wikipedia(draft), isinstance(change, Path) or (had_one and change is not None)
+
+
+def next_corrections(
+    previous: Generation | None, draft: Generation, file: Path, vocabulary: Vocabulary
+) -> tuple[list[Correction], bool]:
+    """A rule may outlive its concept's ontology, but a new one has to name a concept that there is."""
+    applied = open_corrections(previous) if previous else []
+    corrections, known = [], set(applied)
+    has_rules = file.exists() and file.stat().st_size > 0
+    try:
+        for line, correction in parse_corrections(read_text(file, MAX_CORRECTIONS_LENGTH) if has_rules else ""):
+            concept = correction.concept
+            is_keyphrase = concept.startswith("KEY:") and correction.blocks
+            if concept and correction not in known and not is_keyphrase and not vocabulary.current(concept):
+                raise FormatError(f"line {line} names {concept}, which no loaded ontology has. Check the id.")
+            corrections.append(correction)
+    except FormatError as error:
+        raise FileError(file, str(error)) from error
+    save_json(draft.corrections, corrections)
+    return corrections, corrections != applied
+
+
+def open_wikipedia(generation: Generation) -> Wikipedia | None:
+    return Wikipedia(generation.wikipedia) if generation.wikipedia.exists() else None
+
+
+def open_corrections(generation: Generation) -> list[Correction]:
+    return load_json(generation.corrections, list[Correction])
+
+
+def _content(hierarchy: Hierarchy) -> object:
+    return [ontology.release for ontology in hierarchy.ontologies], hierarchy.terms

@@ -1,0 +1,43 @@
+"""Whose gene a text means. The gene vocabularies are human, so a link to a mouse's gene needs a flag."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ontology.kinds import Kind
+from ontology.linking.mentions import Span
+from ontology.linking.spelling import KeyedText
+from ontology.vocabulary import Vocabulary
+
+HUMANS = "MESH:D006801"
+
+_VIRUSES = "B04"  # a paper on a virus mostly names its host's genes
+_MIN_TREE_DEPTH = 3  # "animals" and "bacteria" name no organism
+_TITLE_WEIGHT = 3
+
+
+def other_organisms(vocabulary: Vocabulary, text: KeyedText, spans: Sequence[Span]) -> dict[int, str]:
+    """For the gene mentions that are not human, by their first place: the organism.
+
+    That is the one named just before the gene, as in "mouse Brca1", or else the one that the text names most.
+    """
+    kinds = [vocabulary.kind(span.concept) for span in spans]
+    if Kind.GENE not in kinds or Kind.SPECIES not in kinds:
+        return {}
+    hosts = [
+        s for s, kind in zip(spans, kinds, strict=True) if kind is Kind.SPECIES and _is_host(vocabulary, s.concept)
+    ]
+    votes, title_end = Counter({HUMANS: 0}), text.text.find("\n")
+    for host in hosts:
+        votes[host.concept] += _TITLE_WEIGHT if text.offsets[host.first] < title_end else 1
+    [(main, _)] = votes.most_common(1)
+    just_before = {
+        host.last + 2: host.concept for host in hosts if host.last + 1 < len(text.keys) and not text.keys[host.last + 1]
+    }
+    genes = (span for span, kind in zip(spans, kinds, strict=True) if kind is Kind.GENE)
+    return {gene.first: organism for gene in genes if (organism := just_before.get(gene.first, main)) != HUMANS}
+
+
+def _is_host(vocabulary: Vocabulary, species: str) -> bool:
+    concept = vocabulary.current(species)
+    numbers = concept.term.tree_numbers if concept else ()
+    return any(number.count(".") >= _MIN_TREE_DEPTH and not number.startswith(_VIRUSES) for number in numbers)
