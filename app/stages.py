@@ -12,11 +12,11 @@ from embeddings.training import train
 from embeddings.vectors import WordVectors
 from ontology.knowledge import Concepts, Knowledge, Links, lattice_classes
 from ontology.lattice import build_lattice, minimum_support, strongest_topics
+from ontology.lexicon.names import GENERIC_KEYS
+from ontology.lexicon.spelling import key_of
 from ontology.linking.fitting import count_frequencies, count_wording, fit_wording, sample_of
 from ontology.linking.keyphrases import keyphrase_terms
-from ontology.linking.names import GENERIC_KEYS
 from ontology.linking.relevance import Evidence
-from ontology.linking.spelling import key_of
 from ontology.linking.wikifier import Link, Statistics, Wikifier
 from ontology.matching import match_ontologies
 from ontology.relatedness import InLinks

@@ -1,12 +1,14 @@
 """Which terms of different ontologies are one thing: a gene, its protein and their MeSH record, say."""
 
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
-from ontology.kinds import is_gene_or_protein
-from ontology.linking.names import Form, Name, Rank
+from ontology.kinds import is_family, is_gene_or_protein
+from ontology.lexicon.names import Form, Name, Rank
 from ontology.terms import Ontology, Term, precedence
 
+_PROTEIN_NAME = re.compile(r"(\w{3,}) Protein")
 _IN_WORDS = (Form.WORDS, Form.PLURAL, Form.UNUSED)
 
 
@@ -26,8 +28,11 @@ def equivalents(ontologies: Sequence[Ontology], names: Mapping[str, list[Name]])
 
     first_with_symbol: dict[str, str] = {}
     for term in terms.values():
-        if term.symbol:
+        if term.symbol and not is_family(term):
             join(first_with_symbol.setdefault(term.symbol, term.id), term.id)
+    for symbol, descriptor in _protein_descriptors(terms.values(), first_with_symbol):
+        if not any(terms[member].tree_numbers for member in groups.get(first_with_symbol[symbol], ())):
+            join(first_with_symbol[symbol], descriptor)
     for id_ in sorted(terms):
         for other in terms[id_].same_as:
             if other in terms:
@@ -41,6 +46,19 @@ def equivalents(ontologies: Sequence[Ontology], names: Mapping[str, list[Name]])
         for id_, group in groups.items()
         if len(group) > 1
     }
+
+
+def _protein_descriptors(terms: Iterable[Term], symbols: Container[str]) -> list[tuple[str, str]]:
+    """MeSH lists "TP53 Protein" among a protein's names. A family's names hold several symbols, or none."""
+    claims = defaultdict(list)
+    for term in terms:
+        if not (term.symbol or is_family(term)) and any(
+            number.startswith(("D08", "D12")) for number in term.tree_numbers
+        ):
+            names = filter(None, map(_PROTEIN_NAME.fullmatch, (term.label, *term.synonyms)))
+            if len(named := {name[1] for name in names if name[1] in symbols}) == 1:
+                claims[named.pop()].append(term.id)
+    return sorted((symbol, ids[0]) for symbol, ids in claims.items() if len(ids) == 1)
 
 
 def _namesakes(names: Mapping[str, list[Name]]) -> list[tuple[Rank, str, str]]:
@@ -61,9 +79,11 @@ def _namesakes(names: Mapping[str, list[Name]]) -> list[tuple[Rank, str, str]]:
 
 
 def _can_be_same(term: Term, other: Term) -> bool:
-    """Genes are often named for a disease or a process. Of MeSH's trees, only D holds substances."""
+    """MeSH keeps its own records apart, and genes are often named for a disease, a process or their family."""
+    if term.id.startswith("MESH:") and other.id.startswith("MESH:"):
+        return False
     if not is_gene_or_protein(term):
         return True
-    if other.id.startswith("GO:") or (other.symbol and term.symbol and other.symbol != term.symbol):
+    if other.id.startswith("GO:") or is_family(other) or (other.symbol and term.symbol and other.symbol != term.symbol):
         return False
     return not other.tree_numbers or any(number.startswith("D") for number in other.tree_numbers)

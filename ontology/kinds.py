@@ -56,5 +56,11 @@ def kind_of(same: Iterable[str], within: Iterable[str], terms: Mapping[str, Term
     return next((_ROOTS[id_] for id_ in within if id_ in _ROOTS), Kind.OTHER)
 
 
+def is_family(term: Term) -> bool:
+    """MeSH names a class of substances in the plural, and lists its members' names as the class's synonyms."""
+    is_plural = term.label.endswith("s") and not term.label.endswith(("ss", "us", "is"))
+    return is_plural and any(number.startswith("D") for number in term.tree_numbers)
+
+
 def is_gene_or_protein(term: Term) -> bool:
-    return bool(term.symbol) or term.id.startswith(("OGG:", "PR:"))
+    return (bool(term.symbol) and not is_family(term)) or term.id.startswith(("OGG:", "PR:"))

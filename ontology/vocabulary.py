@@ -12,10 +12,10 @@ from corpus.progress import SILENT, Progress
 from corpus.stored import Rows, load_json, save_json
 from ontology.equivalence import equivalents
 from ontology.hierarchy import Hierarchy, PlacedTerm
-from ontology.kinds import Kind, kind_of
-from ontology.linking.lexicon import Lexicon
-from ontology.linking.names import names_of, ordinary_words
-from ontology.linking.variants import common_names, variant_names
+from ontology.kinds import Kind, is_family, kind_of
+from ontology.lexicon.names import Name, Rank, names_of, ordinary_words
+from ontology.lexicon.trie import Lexicon
+from ontology.lexicon.variants import common_names, variant_names
 from ontology.terms import Ontology, Release
 
 _CACHED_CONCEPTS = 1 << 16
@@ -63,9 +63,13 @@ class Vocabulary(Mapping[str, Concept]):
             descriptors = [term for term in terms.values() if term.tree_numbers]
             made = [*variant_names(descriptors, names, kinds, closure), *common_names(names)]
             listed = ((name, id_) for id_ in terms for name in names.pop(id_))
-            entries = (
-                (name, group[id_][0], place[placed[id_].ontology], kinds[id_]) for name, id_ in chain(listed, made)
-            )
+
+            def order(name: Name, id_: str) -> int:
+                """By ontology, but a member's own entry comes before its family's."""
+                names_a_member = name.rank is Rank.SYNONYM and is_family(terms[id_])
+                return len(place) if names_a_member else place[placed[id_].ontology]
+
+            entries = ((name, group[id_][0], order(name, id_), kinds[id_]) for name, id_ in chain(listed, made))
             Lexicon.write(folder / "lexicon", entries)
 
             ids = Trie(terms)

@@ -1,7 +1,31 @@
 import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+from app import changes
+from app.library import Library
+from app.snapshots import open_snapshot
+from app.web import create_app
+from tests import world
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-m", "app"]
+
+HOSTILE = {
+    "_id": "hostile",
+    "title": 'Zinc <script>alert("x")</script> & "quotes" \\ β',
+    "text": "<img src=x onerror=alert(1)> xylophone",
+    "doi": '10.1000/a"b<c>#d',
+}
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +39,67 @@ def real_data():
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LITLATTICE_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def _ontologies_only(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ontologies")
+    library = Library(folder / "library")
+    changes.add_ontologies(library, world.write_ontologies(folder))
+    return library
+
+
+@pytest.fixture
+def blank(_ontologies_only, tmp_path):
+    """A library with the small world's ontologies and no papers, for a test to change."""
+    return Library(shutil.copytree(_ontologies_only.folder, tmp_path / "blank"))
+
+
+@pytest.fixture(scope="session")
+def untrained(_ontologies_only):
+    return open_snapshot(_ontologies_only)
+
+
+@pytest.fixture(scope="session")
+def library(_ontologies_only, tmp_path_factory):
+    """The small world with enough papers to train on. No test changes it."""
+    folder = tmp_path_factory.mktemp("café au lait")
+    library = Library(shutil.copytree(_ontologies_only.folder, folder / "library"))
+    changes.add_papers(library, [world.write_papers(folder / "papers.jsonl", [*world.papers(300), HOSTILE])])
+    return library
+
+
+@pytest.fixture
+def copy(library, tmp_path):
+    return Library(shutil.copytree(library.folder, tmp_path / "copy"))
+
+
+@pytest.fixture(scope="session")
+def snapshot(library):
+    return open_snapshot(library)
+
+
+@pytest.fixture(scope="session")
+def client(library):
+    return create_app(library).test_client()
+
+
+@pytest.fixture(scope="session")
+def server(library):
+    with serving(library, "serve", "--port", "0") as address:
+        yield address
+
+
+@contextmanager
+def serving(library, *arguments):
+    """Run a command that serves, and yield the address that it prints."""
+    with subprocess.Popen([*COMMAND, "-L", library.folder, *arguments], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield next(found[1] for line in process.stderr if (found := re.match(r"Serving (\S+)/ ", line)))
+        finally:
+            process.terminate()
+
+
+def run(library, *arguments, **options):
+    command = [*COMMAND, "-L", library.folder, *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from corpus.paper import Paper
+from ontology.lexicon.spelling import KeyedText
 from ontology.linking.keyphrases import PhraseCounts
 from ontology.linking.relevance import Evidence, Frequency
-from ontology.linking.spelling import KeyedText
 from ontology.linking.wikifier import Statistics, Wikifier
 
 _SAMPLE = 25_000  # papers; bounds the memory that counting phrases takes

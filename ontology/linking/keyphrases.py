@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import compress, count
 
+from ontology.lexicon.names import GENERIC_KEYS
+from ontology.lexicon.spelling import KeyedText, part_key
 from ontology.linking.mentions import Span
-from ontology.linking.names import GENERIC_KEYS
-from ontology.linking.spelling import KeyedText, part_key
 from ontology.terms import Term
 
 CONFIDENCE = 0.7

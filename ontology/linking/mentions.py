@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from corpus.text import TOKEN
 from ontology.kinds import Kind
+from ontology.lexicon.names import GENERIC_KEYS, Form, Rank
+from ontology.lexicon.spelling import BREAK, KeyedText, key_of
 from ontology.linking.abbreviations import Definition, definitions
-from ontology.linking.names import GENERIC_KEYS, Form, Rank
 from ontology.linking.scanner import Scanner
 from ontology.linking.senses import CONFIDENCE, HOMOGRAPHS, UNDEFINED_ABBREVIATION, Chooser
-from ontology.linking.spelling import BREAK, KeyedText, key_of
 from ontology.vocabulary import Vocabulary
 
 NOTHING = ""  # what a short form means if its long form is no concept
@@ -74,7 +74,7 @@ class MentionFinder:
         chooser = Chooser(self._vocabulary, text, {span.concept for span in named}, is_question)
         abbreviated: list[Span] = []
         for first, last, senses in doubtful:
-            if chosen := chooser.choose(senses, text.written(first, last)):
+            if chosen := chooser.choose(senses, first, last):
                 (named if senses[0].form < Form.CODE else abbreviated).append(Span(first, last, *chosen))
 
         defined: dict[str, str] = {}

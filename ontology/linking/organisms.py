@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ontology.kinds import Kind
+from ontology.lexicon.spelling import KeyedText
 from ontology.linking.mentions import Span
-from ontology.linking.spelling import KeyedText
 from ontology.vocabulary import Vocabulary
 
 HUMANS = "MESH:D006801"

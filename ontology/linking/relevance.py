@@ -29,7 +29,6 @@ class Signals(NamedTuple):
     in_title: float
     log_times: float
     lateness: float
-    confidence: float
     log_title_share: float  # high for what papers are written about, low for what they mention in passing
     log_topics: float  # each of many topics counts for less
 
@@ -41,13 +40,13 @@ WEIGHTS = Signals(
     in_title=0.33,
     log_times=0.69,
     lateness=-0.65,
-    confidence=0.03,
     log_title_share=0.74,
     log_topics=-0.38,
 )
 
 _USUAL_TITLE_SHARE = 0.2  # assumed for a topic that the corpus has not shown
 _PRIOR_PAPERS = 5
+_DOUBTFUL = 0.5  # confidence
 
 
 def signals(evidence: Evidence, frequency: Frequency, topics: int) -> Signals:
@@ -57,12 +56,12 @@ def signals(evidence: Evidence, frequency: Frequency, topics: int) -> Signals:
         evidence.in_title,
         math.log(evidence.times),
         evidence.lateness,
-        evidence.confidence,
         math.log(title_share),
         math.log(topics),
     )
 
 
-def relevance_degree(signals: Signals) -> float:
-    log_odds = sum(map(operator.mul, WEIGHTS, signals))
-    return round(1 / (1 + math.exp(-log_odds)), 3)
+def relevance_degree(evidence: Evidence, frequency: Frequency, topics: int) -> float:
+    """`topics` is how many the text has. A text is not about what it only implies."""
+    degree = 1 / (1 + math.exp(-sum(map(operator.mul, WEIGHTS, signals(evidence, frequency, topics)))))
+    return round(degree if evidence.confidence >= _DOUBTFUL else degree * evidence.confidence, 3)

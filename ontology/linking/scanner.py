@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
-from ontology.linking.lexicon import Lexicon, Sense
-from ontology.linking.names import fits
-from ontology.linking.spelling import KeyedText, part_key
+from ontology.lexicon.names import fits
+from ontology.lexicon.spelling import KeyedText, part_key
+from ontology.lexicon.trie import Lexicon, Sense
 
 _CACHED_TOKENS = 1 << 18
 _MAX_PARTS = 60  # tokens and gaps in a name

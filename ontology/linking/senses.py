@@ -5,9 +5,9 @@ from functools import cached_property
 
 from corpus.text import word_list
 from ontology.kinds import Kind
-from ontology.linking.lexicon import Sense
-from ontology.linking.names import GENERIC_KEYS, Form, Rank, is_supplementary, letters_of
-from ontology.linking.spelling import KeyedText, key_of, part_key
+from ontology.lexicon.names import GENERIC_KEYS, Form, Rank, is_supplementary, letters_of
+from ontology.lexicon.spelling import KeyedText, key_of
+from ontology.lexicon.trie import Sense
 from ontology.vocabulary import Vocabulary
 
 # A link's confidence orders kinds of name by how often they are right. It is no probability.
@@ -24,6 +24,7 @@ AMBIGUOUS = 0.6
 
 HOMOGRAPHS = frozenset(map(key_of, word_list("ontology.linking", "homographs.txt")))
 
+_PHRASAL_VERBS = frozenset(map(key_of, ["lead to", "accounting for", "fall into", "fall within", "map to", "rest of"]))
 _EVERYDAY_ABBREVIATIONS = word_list("ontology.linking", "everyday_abbreviations.txt")
 _GENE_TALK = frozenset(map(key_of, word_list("ontology.linking", "gene_talk.txt")))
 
@@ -38,15 +39,16 @@ class Chooser:
             is_question,
         )
 
-    def choose(self, senses: Sequence[Sense], written: str) -> tuple[str, float] | None:
+    def choose(self, senses: Sequence[Sense], first: int, last: int) -> tuple[str, float] | None:
         """The concept and the confidence, of senses that come best first."""
+        written = self._text.written(first, last)
         senses = [sense for sense in senses if sense.form < Form.CODE or self._trusted(sense, written)]
         if not senses:
             return None
         if senses[0].form is Form.PLURAL and not written.endswith("s"):
-            senses = [s for s in senses if s.form is Form.WORDS and s.precedence == senses[0].precedence] or senses
+            senses = [s for s in senses if s.form is Form.WORDS and s.kind is Kind.CHEMICAL] or senses
         best = senses[0]
-        if written.isalpha() and part_key(written) in HOMOGRAPHS and not self._is_meant(best.concept):
+        if first == last and self._text.keys[first] in HOMOGRAPHS and not self._is_meant(best.concept, first):
             return None
         is_abbreviation = best.form >= Form.CODE
         confidence = min(CONFIDENCE[best.rank], UNDEFINED_ABBREVIATION if is_abbreviation else 1)
@@ -85,8 +87,10 @@ class Chooser:
             return as_listed and (sense.form is Form.CODE or len(letters) > 3) and self._talks_of_genes
         return self._talks_of_genes
 
-    def _is_meant(self, concept: str) -> bool:
+    def _is_meant(self, concept: str, place: int) -> bool:
         """Whether a homograph has this sense: the text also names it, a sibling of it, or something below it."""
+        if "".join(self._text.keys[place : place + 3]) in _PHRASAL_VERBS:
+            return False
         if self._is_question:
             return True
         found = self._vocabulary.current(concept)

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from corpus.paper import Paper
+from ontology.lexicon.spelling import KeyedText
 from ontology.linking.corrections import Correction, Corrector
 from ontology.linking.keyphrases import Keyphrases
 from ontology.linking.mentions import MentionFinder
 from ontology.linking.organisms import other_organisms
-from ontology.linking.relevance import Evidence, Frequency, relevance_degree, signals
-from ontology.linking.spelling import KeyedText
+from ontology.linking.relevance import Evidence, Frequency, relevance_degree
 from ontology.terms import Term
 from ontology.vocabulary import Vocabulary
 
@@ -75,7 +75,7 @@ class Wikifier:
     def topics(self, evidence: Mapping[str, Evidence]) -> dict[str, float]:
         frequencies = self._statistics.frequencies
         return {
-            topic: relevance_degree(signals(found, frequencies.get(topic, _UNSEEN), len(evidence)))
+            topic: relevance_degree(found, frequencies.get(topic, _UNSEEN), len(evidence))
             for topic, found in evidence.items()
         }
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from corpus.text import TOKEN
-from ontology.linking.spelling import KeyedText, key_of
+from ontology.lexicon.spelling import KeyedText, key_of
 
 MAX_ANCHOR_LENGTH = 100  # characters; a longer link is a sentence, not a name
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from corpus.errors import FileError
 from corpus.progress import SILENT, Progress
-from ontology.linking.spelling import KeyedText
+from ontology.lexicon.spelling import KeyedText
 from ontology.wikipedia.anchors import anchor_key, spots
 from ontology.wikipedia.dump import read_pages
 from ontology.wikipedia.markup import is_disambiguation, read_markup

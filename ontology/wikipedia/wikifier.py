@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corpus.text import STOP_WORDS, words
+from ontology.lexicon.names import GENERIC_KEYS
+from ontology.lexicon.spelling import KeyedText
 from ontology.linking.abbreviations import definitions
-from ontology.linking.names import GENERIC_KEYS
-from ontology.linking.relevance import Evidence, Frequency, relevance_degree, signals
-from ontology.linking.spelling import KeyedText
+from ontology.linking.relevance import Evidence, Frequency, relevance_degree
 from ontology.linking.wikifier import Mention, gather
 from ontology.relatedness import InLinks, in_link_relatedness
 from ontology.wikipedia.anchors import Spot, spots
@@ -106,7 +106,7 @@ class Wikipedia:
 
 
 def _relevance(found: Evidence, topics: int) -> float:
-    degree = relevance_degree(signals(found, Frequency(), topics))
+    degree = relevance_degree(found, Frequency(), topics)
     return degree if found.in_title or found.times > 1 else min(degree, PASSING_RELEVANCE)
 
 

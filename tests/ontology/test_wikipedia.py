@@ -38,7 +38,7 @@ def tables(folder):
 
 
 def linked(wikipedia, text):
-    return [(text[start:end], wikipedia.label(topic)) for start, end, topic, _ in wikipedia.mentions(text)]
+    return [(text[start:end], wikipedia.label(topic)) for start, end, topic, *_ in wikipedia.mentions(text)]
 
 
 def linking_to(tables, title):

@@ -10,7 +10,7 @@ from marisa_trie import Trie
 
 from corpus.stored import Rows
 from ontology.kinds import Kind
-from ontology.linking.names import Form, Name, Rank
+from ontology.lexicon.names import Form, Name, Rank
 
 _CACHED_KEYS = 1 << 17
 

@@ -7,8 +7,8 @@ from functools import cache
 
 from corpus.text import packaged_lines
 from ontology.kinds import Kind
-from ontology.linking.names import GENERIC_KEYS, Form, Name, Rank
-from ontology.linking.spelling import key_of
+from ontology.lexicon.names import GENERIC_KEYS, Form, Name, Rank
+from ontology.lexicon.spelling import key_of
 from ontology.terms import Term
 
 Words = tuple[str, ...]
@@ -39,12 +39,13 @@ def variant_names(
 ) -> Iterator[tuple[Name, str]]:
     """Each new name with its descriptor. Of rivals for one, the least strained and then the most general wins."""
     listed = {name.key: term.id for term in descriptors for name in names[term.id] if name.form <= Form.PLURAL}
+    singular = {name.key for term in descriptors for name in names[term.id] if name.form is Form.WORDS}
     rivals = defaultdict(list)
     for term in descriptors:
         for name in names[term.id]:
             if name.form <= Form.PLURAL and name.rank is not Rank.ALIAS:
                 for strain, key in _variants(tuple(name.key.split()), kinds[term.id], name.rank):
-                    if key not in listed and key not in GENERIC_KEYS:
+                    if key not in singular and key not in GENERIC_KEYS:
                         rivals[key].append((strain, len(within[term.id]), name.rank, term.id))
     for key, candidates in rivals.items():
         if tuple(key.split()) not in _word_table()[0]:  # "ophthalmic" is not from Ophthalmia

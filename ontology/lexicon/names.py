@@ -6,11 +6,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from corpus.text import STOP_WORDS, TOKEN, word_list
-from ontology.kinds import is_gene_or_protein
-from ontology.linking.spelling import key_of
+from ontology.kinds import is_family, is_gene_or_protein
+from ontology.lexicon.spelling import key_of
 from ontology.terms import Term
 
-GENERIC_KEYS = frozenset(map(key_of, STOP_WORDS | word_list("ontology.linking", "generic_words.txt")))
+GENERIC_KEYS = frozenset(map(key_of, STOP_WORDS | word_list("ontology.lexicon", "generic_words.txt")))
 
 _FREQUENT_WORDS = 20_000  # of English; beyond these, most are names and technical terms
 _MAX_LENGTH = 120  # longer names are systematic chemical ones, which no abstract spells out
@@ -133,7 +133,7 @@ def _name(written: str, rank: Rank, term: Term, ordinary: Collection[str]) -> Na
             return Name(key, rank, Form.UNUSED, "")
         if capitals := _STOP_WORD_IN_CAPITALS.search(written):
             return Name(key, rank, Form.WORDS_WITH_CAPITALS, capitals[1])
-        is_class = is_descriptor and written.endswith("s") and not key.endswith("s ") and term.tree_numbers[0][0] == "D"
+        is_class = written.endswith("s") and not key.endswith("s ") and is_family(term)
         return Name(key, rank, Form.PLURAL if is_class else Form.WORDS, "")
     if term.id.startswith("GO:") and rank is Rank.ALIAS:
         return None
