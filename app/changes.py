@@ -13,6 +13,7 @@ from corpus.files import files_in
 from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
 from corpus.reading import read_records
+from embeddings.settings import DEFAULT, Settings
 from ontology.linking.corrections import TEMPLATE
 from ontology.starter import is_starter
 from ontology.terms import Ontology
@@ -54,10 +55,10 @@ def remove_ontologies(library: Library, names: Sequence[str], progress: Progress
     return apply(library, change, progress)
 
 
-def train(library: Library, seed: int | None = None, progress: Progress = SILENT) -> bool:
+def train(library: Library, seed: int | None = None, progress: Progress = SILENT, settings: Settings = DEFAULT) -> bool:
     if not library.published().summary().papers:
         raise FileError(library.folder, "there are no papers to train on. Add some with `litlattice add FILE`.")
-    return apply(library, Change(train=True, seed=seed), progress)
+    return apply(library, Change(train=True, seed=seed, settings=settings), progress)
 
 
 def rebuild(library: Library, progress: Progress = SILENT) -> bool:

@@ -6,9 +6,11 @@ from dataclasses import asdict, dataclass, replace
 from app import inputs, stages
 from app.generation import Generation, OntologySummary, Summary
 from app.library import Library
+from app.word_vectors import with_vectors
 from corpus.merging import merge
 from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
+from embeddings.settings import DEFAULT, Settings
 from ontology.knowledge import Concepts, Knowledge
 from ontology.linking.wikifier import Wikifier
 from ontology.store.reader import StoreReader
@@ -28,6 +30,7 @@ class Change:
     topics: inputs.TopicsChange | None = None
     train: bool | None = None  # None leaves it to whether the model is due
     seed: int | None = None
+    settings: Settings = DEFAULT  # of the word vectors
     rebuild: bool = False  # trust nothing that is derived from the stored terms and records
 
 
@@ -79,7 +82,7 @@ def _build(
     model = model if papers else Model()
     wikifier = Wikifier(vocabulary, model.training.statistics, corrections)
     if trains:
-        mesh_paths = list(store.reader().named_tree_numbers())
+        ontologies = store.reader()  # taken now, since it waits for all that is being written
         model, evidence = stages.fit_links(wikifier, changed, seed, progress)
         wikifier = wikifier.knowing(model.training.statistics)
     else:
@@ -101,7 +104,8 @@ def _build(
     new.save(draft.knowledge)
     write_index(draft.index, new, Concepts(vocabulary, new.coined), progress)
     if trains:
-        model = replace(model, vectors=stages.fit_vectors(mesh_paths, vocabulary, changed, seed, progress))
+        settings = replace(change.settings, seed=seed)
+        model = with_vectors(model, ontologies, wikifier, changed, settings, progress)
     model.save(draft.model)
 
     return Summary(

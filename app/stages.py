@@ -1,31 +1,23 @@
 """The pipeline's stages, each a function from what earlier ones gave."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from app.workers import in_batches
 from corpus.paper import Paper
 from corpus.progress import Progress
-from embeddings.settings import Settings
-from embeddings.training import train
-from embeddings.vectors import WordVectors
 from ontology.knowledge import Concepts, Knowledge, Links, lattice_classes
 from ontology.lattice import build_lattice, minimum_support, strongest_topics
-from ontology.lexicon.names import GENERIC_KEYS
-from ontology.lexicon.spelling import key_of
 from ontology.linking.fitting import count_frequencies, count_wording, fit_wording, sample_of
 from ontology.linking.keyphrases import keyphrase_terms
 from ontology.linking.relevance import Evidence
 from ontology.linking.wikifier import Link, Statistics, Wikifier
 from ontology.matching import match_ontologies
 from ontology.relatedness import InLinks
-from ontology.similarity import Position, tree_position
 from ontology.terms import Term
 from ontology.topics import TopicSource, keyphrase_concepts, relevant
 from ontology.vocabulary import Vocabulary
 from queries.model import Model, Training
-from queries.similarity import mesh_depth
 
 EvidenceByPaper = dict[str, dict[str, Evidence]]
 
@@ -40,26 +32,6 @@ def fit_links(
     statistics = replace(wording, frequencies=count_frequencies(evidence.values()))
     training = Training(len(papers), seed, minimum_support(len(papers)), statistics)
     return Model(training, InLinks.from_papers(list(evidence.values()))), evidence
-
-
-def fit_vectors(
-    mesh_paths: Iterable[tuple[str, str]],
-    vocabulary: Vocabulary,
-    papers: Sequence[Paper],
-    seed: int,
-    progress: Progress,
-) -> WordVectors | None:
-    positions: dict[str, set[Position]] = defaultdict(set)
-    for name, number in mesh_paths:
-        if (key := key_of(name)) not in GENERIC_KEYS:
-            positions[key].add(tree_position(number))
-    return train(
-        lambda: (paper.text for paper in papers),
-        lambda word: sorted(positions.get(key_of(word), ())),
-        mesh_depth(vocabulary),
-        Settings(seed=seed),
-        progress,
-    )
 
 
 def find_evidence(wikifier: Wikifier, papers: Sequence[Paper], progress: Progress) -> EvidenceByPaper:

@@ -15,7 +15,11 @@ class Settings:
     learning_rate: float = 0.025  # for one pair at the start; it falls linearly to nearly 0
     epochs: int = 8
     min_steps: int = 1000  # a small corpus gets more epochs, until it makes this many updates
+    weighted: bool = True  # by the ontologies, as in MORE; otherwise plain skip-gram
     seed: int = 0
+
+
+DEFAULT = Settings()
 
 
 # From the paper's "Results". Its rate of 0.3 applies to the mean loss of 1,024 pairs. It does not give the
@@ -30,3 +34,5 @@ PAPER = Settings(
     epochs=150,
     min_steps=0,
 )
+
+NAMED = {"default": DEFAULT, "paper": PAPER}

@@ -14,6 +14,7 @@ from embeddings.settings import Settings
 # sharing them between two cores was slower than leaving the second to prepare batches.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # or it takes all of a shared GPU's memory
 
 import tensorflow as tf
 
@@ -28,11 +29,15 @@ MAX_PULL = 1.5
 def pair_weights(papers: Tensor, settings: Settings) -> Tensor:
     """How many times skip-gram counts each (run, centre, target), in expectation."""
     own = papers[:, settings.window : -settings.window, None]
-    together = (own == papers[:, None, :]) & (own != NO_PAPER)
-    positive = tf.where(together, window_band(settings.window), 0.0)
+    # Padding, since XLA compiles the joining of two weight tensors to a loop that slows a step by an eighth.
+    noise_columns = ((0, 0), (0, SHARED_NEGATIVES))
+    together = (own == tf.pad(papers, noise_columns)[:, None, :]) & (own != NO_PAPER)
+    positive = tf.where(together, np.pad(window_band(settings.window), noise_columns), 0.0)
     # The shared noise words stand in for the negatives of each of a centre's pairs.
-    negative = tf.reduce_sum(positive, axis=2, keepdims=True) * (settings.negatives / SHARED_NEGATIVES)
-    return tf.concat([positive, tf.tile(negative, [1, 1, SHARED_NEGATIVES])], axis=2)
+    is_noise = (np.arange(positive.shape[2]) >= papers.shape[1]).astype(np.float32)
+    return positive + tf.reduce_sum(positive, axis=2, keepdims=True) * (
+        is_noise * settings.negatives / SHARED_NEGATIVES
+    )
 
 
 def more_weights(scores: Tensor, labels: Tensor) -> Tensor:

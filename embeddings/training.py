@@ -2,7 +2,8 @@
 
 import math
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,10 +12,9 @@ from corpus.errors import LitLatticeError
 from corpus.progress import SILENT, Progress
 from embeddings.batches import RUNS_PER_STEP, Batch, Batches
 from embeddings.encoding import encode
-from embeddings.pairs import PairScores
+from embeddings.pairs import PairScores, no_scores
 from embeddings.settings import Settings
 from embeddings.vectors import Floats, WordVectors
-from ontology.similarity import Position
 
 # About a hundred abstracts. In less text, hardly any word but the function words recurs enough to learn.
 MIN_WORDS = 20_000
@@ -24,27 +24,31 @@ FINAL_RATE = 1e-4  # as a share of the first, as in word2vec
 # A pair's loss starts at log 2 and falls. Several times that is worse than any useful model.
 DIVERGED_LOSS = 4 * math.log(2)
 
+# The loss is shown often enough to watch, and seldom enough to leave the other stages on the screen.
+NOTE_SECONDS = 10
+MAX_NOTES = 20
+RECENT = 10  # batches that it is averaged over
+
 
 def train(
-    texts: Callable[[], Iterable[str]],
-    positions: Callable[[str], Collection[Position]],
-    depth: int,
+    texts: Iterable[str],
+    pair_scores: Callable[[Sequence[str]], PairScores],
     settings: Settings,
     progress: Progress = SILENT,
 ) -> WordVectors | None:
     """Train on one text per paper, or return None if there is too little text.
 
-    `positions` gives the places of the concepts that a word names, in an ontology that is `depth` nodes
-    deep. Where it gives none, this is plain skip-gram. Both functions are called on the caller's thread.
+    `pair_scores` is given the corpus's words, once they are counted.
     """
     with tempfile.TemporaryFile() as file:
-        corpus = encode(progress.track(texts(), "Counting words"), file, settings.min_count)
+        corpus = encode(progress.track(texts, "Counting words"), file, settings.min_count)
         if corpus.length < MIN_WORDS or len(corpus.vocabulary) < 2:
             return None
-        named = [positions(word) for word in progress.track(corpus.vocabulary, "Placing words in MeSH")]
-        batches = Batches(corpus, PairScores(named, depth), settings)
+        with progress.stage("Placing words in the ontologies"):
+            pairs = (pair_scores if settings.weighted else no_scores)(corpus.vocabulary)
+        batches = Batches(corpus, pairs, settings)
         matrix = _fit(batches, len(corpus.vocabulary), settings, progress)
-    return WordVectors(corpus.vocabulary, matrix)
+    return WordVectors(corpus.vocabulary, matrix, corpus.counts)
 
 
 def _fit(batches: Batches, words: int, settings: Settings, progress: Progress) -> Floats:
@@ -53,6 +57,7 @@ def _fit(batches: Batches, words: int, settings: Settings, progress: Progress) -
 
         model = SkipGram(words, settings)
         done, losses = 0, []
+        noted, done_when_noted = time.monotonic(), 0
         for batch in _one_ahead(iter(batches)):
             steps = len(batch.targets) // RUNS_PER_STEP
             rate = settings.learning_rate * max(1 - (done + steps / 2) / batches.steps, FINAL_RATE)
@@ -61,6 +66,9 @@ def _fit(batches: Batches, words: int, settings: Settings, progress: Progress) -
                 raise _diverged(settings)
             advance(min(steps, max(batches.steps - done, 0)))
             done += steps
+            if time.monotonic() > noted + NOTE_SECONDS and done > done_when_noted + batches.steps / MAX_NOTES:
+                progress.note(f"{min(done / batches.steps, 1):4.0%} trained; loss {np.mean(losses[-RECENT:]):.3f}")
+                noted, done_when_noted = time.monotonic(), done
         advance(max(batches.steps - done, 0))
     matrix = model.vectors()
     if not np.isfinite(matrix).all():
@@ -84,5 +92,5 @@ def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
 def _diverged(settings: Settings) -> LitLatticeError:
     return LitLatticeError(
         f"Training the word vectors diverged at a learning rate of {settings.learning_rate:g}, and its "
-        "result was discarded. Train again with a lower rate or another seed."
+        "result was discarded. Run `litlattice train --seed N` with another seed."
     )

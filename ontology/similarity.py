@@ -4,14 +4,23 @@ Paths and depths count nodes: a root has depth 1, and the path from a node to it
 Each measure is scaled so that 1 is a node with itself and 0 is the least that its formula can give.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontology.terms import Term
+
 # The nodes from a root down to one place of a concept. Positions under different roots have no path.
 Position = tuple[str, ...]
+
+# Of a concept without tree numbers, the shortest. Some GO terms have hundreds of paths to their root, and a pair of
+# words costs the product of their positions.
+MAX_POSITIONS = 4
+
+# The table of scores grows with the cube of the depth. A path keeps this many nodes, twice as many as MeSH has.
+MAX_DEPTH = 28
 
 Integers = NDArray[np.intp]
 Scores = NDArray[np.float64]
@@ -31,6 +40,38 @@ def tree_position(tree_number: str) -> Position:
     """
     parts = tree_number.split(".")
     return (tree_number[0], *(".".join(parts[: end + 1]) for end in range(len(parts))))
+
+
+class Paths:
+    """Positions in any ontology: by tree numbers where a term has them, and otherwise below its parents."""
+
+    def __init__(self, term_of: Callable[[str], Term | None]) -> None:
+        self._term_of = term_of
+        self._found: dict[str, list[Position]] = {}
+
+    def positions(self, id_: str) -> list[Position]:
+        pending, entered = [id_], {id_}
+        while id_ not in self._found:
+            term = self._term_of(pending[-1]) or Term(pending[-1], "")
+            parents = () if term.tree_numbers else term.parents
+            # A parent that was entered and is not found yet closes a cycle, and is passed over.
+            if parent := next((p for p in parents if p not in entered and p not in self._found), None):
+                pending.append(parent)
+                entered.add(parent)
+                continue
+            above = sorted((position for p in parents for position in self._found.get(p, ())), key=len)
+            below = [(*position[: MAX_DEPTH - 1], term.id) for position in above[:MAX_POSITIONS]]
+            own = list(map(tree_position, term.tree_numbers))
+            self._found[pending.pop()] = own or below or [(term.id,)]
+        return self._found[id_]
+
+
+def root_depths(positions: Collection[Position], known: Mapping[str, int]) -> dict[str, int]:
+    """The formulas' D for each root: its ontology's known depth, or that of its deepest position here."""
+    depths = {position[0]: known.get(position[0], 0) for position in positions}
+    for position in positions:
+        depths[position[0]] = max(depths[position[0]], len(position))
+    return depths
 
 
 def shortest_path(a: Integers, b: Integers, lcs: Integers) -> Integers:
@@ -64,19 +105,19 @@ def lcs_depth(a: Position, b: Position) -> int:
     return next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
 
 
-def similarity(measure: str, a: Collection[Position], b: Collection[Position], depth: int) -> float | None:
-    """The best score over two concepts' positions, or None without a path. `depth` is the ontology's."""
-    joined = [(len(p), len(q), lcs) for p, q in product(a, b) if (lcs := lcs_depth(p, q))]
-    if not joined:
-        return None
-    depths_a, depths_b, lcs_depths = np.array(joined).T
-    return float(MEASURES[measure](depths_a, depths_b, lcs_depths, depth).max())
+def similarity(
+    measure: str, a: Collection[Position], b: Collection[Position], known_depths: Mapping[str, int]
+) -> float | None:
+    """The best score over two concepts' positions, or None without a path."""
+    depths = root_depths([*a, *b], known_depths)
+    joined = [(np.array([len(p), len(q), lcs]), p[0]) for p, q in product(a, b) if (lcs := lcs_depth(p, q))]
+    return max((float(MEASURES[measure](p, q, lcs, depths[root])) for (p, q, lcs), root in joined), default=None)
 
 
 class PositionIndex:
     """`similarity` for many pairs of concepts at once, in memory that is nearly linear in the positions."""
 
-    def __init__(self, concepts: Sequence[Collection[Position]], depth: int) -> None:
+    def __init__(self, concepts: Sequence[Collection[Position]], known_depths: Mapping[str, int]) -> None:
         ordered = sorted({position for concept in concepts for position in concept})
         rank = {position: i for i, position in enumerate(ordered)}
         self._ranks = np.array([rank[p] for concept in concepts for p in concept], dtype=np.intp)
@@ -84,7 +125,10 @@ class PositionIndex:
         self._starts = np.cumsum(self._counts) - self._counts
         self._depths = np.array([len(position) for position in ordered], dtype=np.intp)
         self._minima = _range_minima(list(map(lcs_depth, ordered, ordered[1:])))
-        self._table = _score_table(max([depth, 1, *map(len, ordered)]))
+        depths = root_depths(ordered, known_depths)
+        distinct = sorted({1, *depths.values()})
+        self._table = np.stack([_score_table(depth, distinct[-1]) for depth in distinct], axis=1)
+        self._layers = np.searchsorted(distinct, [depths[position[0]] for position in ordered])
 
     def similarities(self, a: Integers, b: Integers) -> Scores:
         """A row per measure and a column per pair of concept numbers, with NaN where there is no path."""
@@ -97,8 +141,8 @@ class PositionIndex:
         i, j = np.divmod(within, np.repeat(self._counts[b], sizes))
         p = self._ranks[np.repeat(self._starts[a], sizes) + i]
         q = self._ranks[np.repeat(self._starts[b], sizes) + j]
-        side = self._table.shape[1]
-        cells = (self._depths[p] * side + self._depths[q]) * side + self._lcs_depths(p, q)
+        side = self._table.shape[-1]
+        cells = ((self._layers[p] * side + self._depths[p]) * side + self._depths[q]) * side + self._lcs_depths(p, q)
         for row, table in zip(scores, self._table, strict=True):
             row[placed] = np.maximum.reduceat(table.ravel()[cells], firsts)
         return np.where(scores < 0, np.nan, scores)
@@ -119,10 +163,10 @@ def _range_minima(values: list[int]) -> NDArray[np.int16]:
     return np.stack(rows)
 
 
-def _score_table(depth: int) -> Scores:
+def _score_table(depth: int, deepest: int) -> Scores:
     """Every measure by the depths of two nodes and of their LCS, with -1 where there is no path."""
-    a, b, lcs = np.indices((depth + 1,) * 3)
-    joined = (lcs > 0) & (lcs <= np.minimum(a, b))
+    a, b, lcs = np.indices((deepest + 1,) * 3)
+    joined = (lcs > 0) & (lcs <= np.minimum(a, b)) & (np.maximum(a, b) <= depth)
     table = np.full((len(MEASURES), *joined.shape), -1.0)
     table[:, joined] = [measure(a[joined], b[joined], lcs[joined], depth) for measure in MEASURES.values()]
     return table

@@ -1,16 +1,33 @@
 """How alike two terms are, by each measure. A term is any text, or a concept's id."""
 
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+
 from corpus.errors import RequestError
 from corpus.text import words
-from embeddings.vectors import WordVectors
-from ontology import similarity as in_mesh
-from ontology.similarity import Position, tree_position
+from embeddings.terms import TermVectors
+from embeddings.vectors import Floats, WordVectors, cosine
+from ontology import similarity as by_path
+from ontology.lexicon.names import GENERIC_KEYS
+from ontology.lexicon.spelling import key_of
 from ontology.vocabulary import Concept, Vocabulary
 from queries.snapshot import Snapshot
 
-MEASURES = ("more", *in_mesh.MEASURES, "wlm")
-DEFAULT_MEASURE = "more"
+DEFAULT_MEASURE = "refined"
+MEASURES = (DEFAULT_MEASURE, "more", *by_path.MEASURES, "wlm")
 MAX_TERM_LENGTH = 1000
+
+MIN_NEIGHBOUR_COUNT = 20  # rarer words are mostly slips, and abbreviations that one paper coined
+_CANDIDATES = 4  # for each neighbour asked for, since many are spellings of another
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    term: str
+    concept: str | None
+    score: float
 
 
 def similarity(snapshot: Snapshot, a: str, b: str, measure: str = DEFAULT_MEASURE) -> float | None:
@@ -18,41 +35,83 @@ def similarity(snapshot: Snapshot, a: str, b: str, measure: str = DEFAULT_MEASUR
     if measure not in MEASURES:
         raise RequestError(f"measure: choose one of {', '.join(MEASURES)}.")
     _check(a, b)
+    if measure == DEFAULT_MEASURE:
+        terms = snapshot.term_vectors
+        return cosine(term_vector(snapshot, terms, a), term_vector(snapshot, terms, b)) if terms else None
     if measure == "more":
         vectors = snapshot.model.vectors
-        return vectors.similarity(_wording(snapshot, a), _wording(snapshot, b)) if vectors else None
+        return vectors.similarity(wording(snapshot, a), wording(snapshot, b)) if vectors else None
     first, second = _concept(snapshot, a), _concept(snapshot, b)
     if first is None or second is None:
         return None
     if measure == "wlm":
         return snapshot.model.in_links.relatedness(first.same[0], second.same[0])
-    return in_mesh.similarity(measure, _positions(first), _positions(second), mesh_depth(snapshot.vocabulary))
+    vocabulary = snapshot.vocabulary
+    paths = by_path.Paths(lambda id_: concept.term if (concept := vocabulary.get(id_)) else None)
+    p, q = ([position for id_ in concept.same for position in paths.positions(id_)] for concept in (first, second))
+    return by_path.similarity(measure, p, q, mesh_depths(vocabulary))
 
 
-def neighbours(snapshot: Snapshot, term: str, count: int) -> list[tuple[str, float]]:
+def neighbours(snapshot: Snapshot, term: str, count: int) -> list[Neighbour]:
+    """The papers' words and concepts that are nearest by the default measure, each thing under one name."""
     _check(term)
-    return _vectors(snapshot).neighbours(_wording(snapshot, term), count)
+    terms = trained(snapshot)
+    if (vector := term_vector(snapshot, terms, term)) is None:
+        raise RequestError(
+            f"{term!r} has no vector: neither the papers nor the ontologies know it. Check the spelling."
+        )
+    names = terms.words.nearest(vector, _CANDIDATES * count, MIN_NEIGHBOUR_COUNT)
+    names = [word for word in names if not word[0].isdigit() and len(word) > 1]
+    if concepts := snapshot.model.concept_vectors:
+        names += concepts.nearest(vector, _CANDIDATES * count)
+
+    own = wording(snapshot, term)
+    listed = {*GENERIC_KEYS, key_of(own), *map(key_of, words(own))}
+    found = []
+    for name in names:  # the papers' own word for a thing comes before the ontology's
+        label, concept = wording(snapshot, name), _concept(snapshot, name)
+        id_ = concept.term.id if concept and concept.term.id in snapshot.vocabulary else None
+        marks = {key_of(label), id_ or key_of(label)}
+        if listed.isdisjoint(marks) and (score := cosine(vector, term_vector(snapshot, terms, name))) is not None:
+            listed |= marks
+            found.append(Neighbour(label, id_, score))
+    return sorted(found, key=lambda neighbour: -neighbour.score)[:count]
 
 
-def mesh_depth(vocabulary: Vocabulary) -> int:
-    """In nodes, with the category above the top descriptors."""
-    return 1 + max((loaded.tree_depth for loaded in vocabulary.loaded), default=0)
+def term_vector(snapshot: Snapshot, terms: TermVectors, term: str) -> Floats | None:
+    concept = snapshot.concepts.get(term.strip())
+    return terms.of_concept(concept.term) if concept else terms.of_text(term)
+
+
+def exported(snapshot: Snapshot, with_concepts: bool) -> WordVectors:
+    """MORE's words as they were trained, or the words and the concepts in the default measure's space."""
+    terms = trained(snapshot)
+    if not with_concepts and snapshot.model.vectors:
+        return snapshot.model.vectors
+    parts = [part for part in (terms.words, snapshot.model.concept_vectors) if part]
+    matrix = np.vstack([part.matrix / part.lengths[:, None] for part in parts])
+    return WordVectors([key for part in parts for key in part.vocabulary], matrix)
+
+
+def trained(snapshot: Snapshot) -> TermVectors:
+    if snapshot.term_vectors is None:
+        raise RequestError("This library has no word vectors. Add a hundred abstracts or more, and train it.")
+    return snapshot.term_vectors
+
+
+def wording(snapshot: Snapshot, term: str) -> str:
+    concept = snapshot.concepts.get(term.strip())
+    return concept.term.label if concept else term
+
+
+def mesh_depths(vocabulary: Vocabulary) -> dict[str, int]:
+    """MeSH's depth for each of its categories, in nodes, with the category above the top descriptors."""
+    return dict.fromkeys(ascii_uppercase, 1 + max((loaded.tree_depth for loaded in vocabulary.loaded), default=0))
 
 
 def _check(*terms: str) -> None:
     if not all(term.strip() and len(term) <= MAX_TERM_LENGTH for term in terms):
         raise RequestError(f"Give each term, in at most {MAX_TERM_LENGTH:,} characters.")
-
-
-def _vectors(snapshot: Snapshot) -> WordVectors:
-    if snapshot.model.vectors is None:
-        raise RequestError("This library has no word vectors. Add a hundred abstracts or more, and train it.")
-    return snapshot.model.vectors
-
-
-def _wording(snapshot: Snapshot, term: str) -> str:
-    concept = snapshot.concepts.get(term.strip())
-    return concept.term.label if concept else term
 
 
 def _concept(snapshot: Snapshot, term: str) -> Concept | None:
@@ -62,7 +121,3 @@ def _concept(snapshot: Snapshot, term: str) -> Concept | None:
     mentions = snapshot.wikifier.mentions(term, is_question=True)
     whole = (m.topic for m in mentions if not words(term[: m.start]) and not words(term[m.end :]))
     return next(map(snapshot.concepts.get, whole), None)
-
-
-def _positions(concept: Concept) -> list[Position]:
-    return [tree_position(number) for number in concept.term.tree_numbers]

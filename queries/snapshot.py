@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from corpus.paper import Paper
 from corpus.progress import SILENT, Progress
 from corpus.stored import load_array, load_json, save_array, save_json
+from embeddings.terms import TermVectors
 from ontology.knowledge import Concepts, Knowledge, SavedKnowledge
 from ontology.linking.corrections import Correction
 from ontology.linking.wikifier import Wikifier
@@ -47,6 +48,10 @@ class Snapshot:
     @cached_property
     def topic_source(self) -> TopicSource:
         return topic_source(self.wikifier, self.model.in_links, self.wikipedia)
+
+    @cached_property
+    def term_vectors(self) -> TermVectors | None:
+        return TermVectors(self.model.vectors, self.wikifier) if self.model.vectors else None
 
     @cached_property
     def text_index(self) -> TextIndex:

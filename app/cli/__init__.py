@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import asking, building, evaluating, serving
+from app.cli import asking, building, evaluating, serving, vectors
 from corpus.errors import LitLatticeError
 
 
@@ -32,11 +32,11 @@ cli.command()(building.add)
 cli.command()(asking.search)
 cli.command()(serving.serve)
 cli.command()(asking.annotate)
-cli.command()(asking.similar)
+cli.command()(vectors.similar)
 cli.command()(asking.sparql)
 cli.command()(asking.status)
 cli.command()(building.correct)
-cli.command()(building.train)
+cli.command()(vectors.train)
 cli.command()(building.rebuild)
 ontology.command("add")(building.add_ontologies)
 ontology.command("list")(asking.list_ontologies)
@@ -44,7 +44,9 @@ ontology.command("remove")(building.remove_ontologies)
 topics.command("wikipedia")(building.wikipedia_topics)
 topics.command("ontologies")(building.ontology_topics)
 evaluate.command()(evaluating.linking)
+evaluate.command("similarity")(vectors.evaluate_similarity)
 export.command("owl")(asking.export_owl)
+export.command("vectors")(vectors.export_vectors)
 cli.add_typer(ontology, name="ontology")
 cli.add_typer(topics, name="topics")
 cli.add_typer(export, name="export")

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corpus.errors import LitLatticeError
-
 if TYPE_CHECKING:
     from queries.snapshot import Snapshot
 
@@ -65,31 +63,6 @@ def annotate(
         printing.content(annotation.annotate_as(snapshot, text, "json" if as_json else format_))
     else:
         printing.annotation(annotation.annotate(snapshot, text))
-
-
-def similar(
-    context: typer.Context,
-    term: str,
-    other: Annotated[str | None, typer.Argument(metavar="[TERM]")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many neighbours.")] = 10,
-    as_json: AsJson = False,
-) -> None:
-    """List a term's neighbours, or compare two terms by every measure."""
-    from app.cli import printing
-    from queries.similarity import DEFAULT_MEASURE, MEASURES, neighbours, similarity
-
-    snapshot = snapshot_of(context)
-    if other is not None:
-        scores = {measure: similarity(snapshot, term, other, measure) for measure in MEASURES}
-        compared = {"generation": snapshot.generation, "score": scores[DEFAULT_MEASURE], "measures": scores}
-        printing.json(compared) if as_json else printing.scores(scores.items())
-    elif nearest := neighbours(snapshot, term, limit):
-        listed = [{"term": word, "score": score} for word, score in nearest]
-        printing.json({"generation": snapshot.generation, "neighbours": listed}) if as_json else printing.scores(
-            nearest
-        )
-    else:
-        raise LitLatticeError(f"{term!r} has no vector: the papers use it too seldom. Try a commoner wording.")
 
 
 def sparql(

@@ -50,16 +50,6 @@ def remove_ontologies(context: typer.Context, names: Annotated[list[str], typer.
     run(context, lambda library, progress: changes.remove_ontologies(library, names, progress))
 
 
-def train(
-    context: typer.Context,
-    seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="Default: the last one, or 0.")] = None,
-) -> None:
-    """Fit the model again: keyphrases, relatedness and word vectors."""
-    from app import changes
-
-    run(context, lambda library, progress: changes.train(library, seed, progress))
-
-
 def rebuild(context: typer.Context) -> None:
     """Derive everything again from the stored terms, records and model."""
     from app import changes

@@ -1,9 +1,9 @@
-"""Reading back from the store what everything else is derived from: terms, records and MeSH's paths."""
+"""Reading back from the store what everything else is derived from: terms, records and the ontologies' paths."""
 
 import base64
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
@@ -13,7 +13,7 @@ import pyoxigraph as ox
 
 from corpus.paper import AsRead, Record
 from ontology.store import schema
-from ontology.terms import Ontology, Release, Term, curie_of
+from ontology.terms import Ontology, Release, Term, curie_of, iri_of
 
 
 class StoreReader:
@@ -42,10 +42,19 @@ class StoreReader:
         releases = {graph: Release(**fields) for graph, fields in stated.items()}
         return [Ontology(r, self._terms(graph)) for graph, r in releases.items()]
 
-    def named_tree_numbers(self) -> Iterator[tuple[str, str]]:
-        """Each one-word name of a MeSH descriptor, with each of that descriptor's tree numbers."""
-        query = files(__package__).joinpath("named_tree_numbers.rq").read_text(encoding="utf-8")
-        return ((name, number) for name, number in self._select(query))
+    def paths(self, concepts: Iterable[str]) -> dict[str, Term]:
+        """These concepts and their ancestors, as terms that have only their parents and tree numbers."""
+        query = files(__package__).joinpath("paths.rq").read_text(encoding="utf-8")
+        parents, numbers = defaultdict(list), defaultdict(list)
+        for iri, predicate, value in sorted(self._select(query % " ".join(f"<{iri_of(id_)}>" for id_ in concepts))):
+            if predicate == schema.expanded("ll:treeNumber"):
+                numbers[curie_of(iri)].append(value)
+            else:
+                parents[curie_of(iri)].append(curie_of(value))
+        return {
+            id_: Term(id_, "", parents=tuple(parents[id_]), tree_numbers=tuple(numbers[id_]))
+            for id_ in {*parents, *numbers}
+        }
 
     def _terms(self, graph: str) -> list[Term]:
         stated: dict[str, dict[str, Any]] = defaultdict(dict)

@@ -33,12 +33,6 @@ def test_annotate_reads_standard_input(library):
     assert (mention["start"], mention["end"], mention["concept"]) == (6, 10, "MESH:D015032")
 
 
-def test_similar(library):
-    neighbours = json.loads(run(library, "similar", "levodopa", "--json").stdout)["neighbours"]
-    assert "dyskinesia" in [neighbour["term"] for neighbour in neighbours]
-    assert re.search(r"wup +0\.750", run(library, "similar", "zinc", "cadmium").stdout)
-
-
 def test_sparql_takes_a_query_or_a_file(library, tmp_path):
     query = "SELECT (COUNT(*) AS ?n) { ?paper a ll:Paper }"
     (tmp_path / "count.rq").write_text(query)

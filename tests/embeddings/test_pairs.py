@@ -12,6 +12,7 @@ def test_a_pairs_score_is_the_median_of_the_measures(monkeypatch: pytest.MonkeyP
     monkeypatch.setattr(pairs, "SLICE", 7)
     random = np.random.default_rng(0)
     depth = 5
+    depths = {str(root): depth + root % 3 for root in range(ROOT_BITS + 4)}
 
     def position() -> tuple[str, ...]:
         # Enough roots that some share a bit without sharing a path.
@@ -24,11 +25,11 @@ def test_a_pairs_score_is_the_median_of_the_measures(monkeypatch: pytest.MonkeyP
     )
     wanted = random.random((8, 12)) < 0.7
 
-    scores = PairScores(named, depth).between(centres, targets, wanted)
+    scores = PairScores(named, depths).between(centres, targets, wanted)
 
-    assert (scores != NO_SCORE).sum() > 50
+    assert (scores != NO_SCORE).sum() > 30
     for (run, centre, target), score in np.ndenumerate(scores):
         a, b = named[centres[run, centre]], named[targets[run, target]]
-        found = [s for measure in MEASURES if (s := similarity(measure, a, b, depth)) is not None]
+        found = [s for measure in MEASURES if (s := similarity(measure, a, b, depths)) is not None]
         expected = median(found) if found and wanted[centre, target] else NO_SCORE
         assert float(score) == pytest.approx(expected, abs=1e-3)

@@ -8,7 +8,7 @@ import pytest
 from embeddings import batches, encoding
 from embeddings.batches import RUN, SHARED_NEGATIVES, Batches
 from embeddings.encoding import encode
-from embeddings.pairs import PairScores
+from embeddings.pairs import PairScores, no_scores
 from embeddings.settings import Settings
 from ontology.similarity import MEASURES, similarity, tree_position
 
@@ -38,7 +38,7 @@ def test_the_pairs_trained_are_exactly_the_window_pairs(window: int, monkeypatch
     corpus = encode(map(" ".join, papers), io.BytesIO(), min_count=1)
 
     trained: Counter[tuple[str, str]] = Counter()
-    for batch in Batches(corpus, PairScores([()] * len(corpus.vocabulary), 0), settings):
+    for batch in Batches(corpus, no_scores(corpus.vocabulary), settings):
         weights = pair_weights(batch.papers, settings).numpy()[:, :, :-SHARED_NEGATIVES]
         for run, centre, target in np.argwhere(weights):
             a, b = batch.targets[run, [centre + window, target]]
@@ -55,7 +55,7 @@ def test_a_step_follows_the_gradient_of_the_papers_loss(monkeypatch: pytest.Monk
     monkeypatch.setattr("embeddings.skipgram.RUNS_PER_STEP", 2)
     tree_numbers = {"a": ["C01.1.2"], "b": ["C01.1.3", "D02"], "c": ["C04"], "d": ["D02.5"], "e": [], "f": []}
     named = {word: [tree_position(number) for number in numbers] for word, numbers in tree_numbers.items()}
-    depth, rate = 5, 1e-3  # a rate too low for any damping
+    depth, rate = {"C": 5, "D": 5}, 1e-3  # a rate too low for any damping
     random = np.random.default_rng(0)
     papers = [list(random.choice(list(named), length)) for length in (RUN + 2, 4)]
     settings = Settings(dimensions=4, window=2, subsampling=0, epochs=1, min_steps=0)

@@ -1,5 +1,5 @@
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ import pytest
 
 from corpus.errors import LitLatticeError
 from corpus.progress import SILENT, Progress
+from embeddings.pairs import PairScores, no_scores
 from embeddings.settings import PAPER, Settings
 from embeddings.training import MIN_WORDS, train
 from embeddings.vectors import WordVectors
@@ -29,7 +30,10 @@ def synthetic_papers() -> list[str]:
 
 
 def fit(settings: Settings, named: dict[str, list[Position]] | None = None, progress: Progress = SILENT) -> WordVectors:
-    vectors = train(synthetic_papers, lambda word: (named or {}).get(word, ()), 4, settings, progress)
+    def pair_scores(words: Sequence[str]) -> PairScores:
+        return PairScores([(named or {}).get(word, ()) for word in words], {"C": 4})
+
+    vectors = train(synthetic_papers(), pair_scores, settings, progress)
     assert vectors is not None
     return vectors
 
@@ -55,17 +59,18 @@ def test_only_words_with_a_path_change_the_result(quick: WordVectors) -> None:
     assert np.array_equal(fit(QUICK, {"absent": [tree_position("C01")]}).matrix, quick.matrix)
     named = {"name0a": [tree_position("C01")], "study": [tree_position("C02")]}
     assert not np.allclose(fit(QUICK, named).matrix, quick.matrix)
+    assert np.array_equal(fit(replace(QUICK, weighted=False), named).matrix, quick.matrix)
 
 
 @pytest.mark.parametrize("texts", [[], [""], ["two words " * (MIN_WORDS // 2 - 1)], ["one " * MIN_WORDS]])
 def test_too_little_text_gives_no_vectors(texts: list[str]) -> None:
-    assert train(lambda: texts, lambda word: (), 0, QUICK) is None
+    assert train(texts, no_scores, QUICK) is None
 
 
 @pytest.mark.parametrize("settings", [Settings(), replace(PAPER, epochs=1)])
 def test_one_sentence_repeated_does_not_diverge(settings: Settings) -> None:
     texts = ["aspirin prevents stroke in adults"] * (MIN_WORDS // 5)
-    vectors = train(lambda: texts, lambda word: (), 0, settings)
+    vectors = train(texts, no_scores, settings)
     assert vectors is not None
     assert np.abs(vectors.matrix).max() < 10
 

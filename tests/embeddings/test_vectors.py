@@ -63,7 +63,7 @@ def test_loading_and_declining_to_train_import_no_heavy_library(vectors: WordVec
 import pathlib, sys
 from embeddings import settings, training, vectors
 assert vectors.WordVectors.load(pathlib.Path(sys.argv[1])).neighbours("heart", 1)
-assert training.train(lambda: ["too few words"] * 99, lambda word: (), 0, settings.PAPER) is None
+assert training.train(["too few words"] * 99, training.no_scores, settings.PAPER) is None
 assert not {"tensorflow", "gensim"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True, cwd=Path(__file__).parents[2])

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ontology.similarity import MEASURES, Position, PositionIndex, lch, similarity, tree_position
+from ontology.similarity import MAX_DEPTH, MEASURES, Paths, Position, PositionIndex, lch, similarity, tree_position
+from ontology.terms import Term
 
 DEPTH = 6
+DEPTHS = dict.fromkeys("ACD", DEPTH)
 
 
 def random_concepts(count: int) -> list[list[Position]]:
@@ -48,20 +50,20 @@ def test_a_tree_number_lies_under_its_category() -> None:
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_categories_have_no_path_between_them(measure: str) -> None:
-    assert similarity(measure, [tree_position("C04")], [tree_position("D04")], DEPTH) is None
-    assert similarity(measure, [tree_position("C04")], [tree_position("C05")], DEPTH) is not None
+    assert similarity(measure, [tree_position("C04")], [tree_position("D04")], DEPTHS) is None
+    assert similarity(measure, [tree_position("C04")], [tree_position("C05")], DEPTHS) is not None
 
 
 @pytest.mark.parametrize("measure", MEASURES)
 @pytest.mark.parametrize("depth", [1, DEPTH])
 def test_a_concept_scores_one_with_itself(measure: str, depth: int) -> None:
-    assert similarity(measure, [("A",)], [("A",)], depth) == 1
+    assert similarity(measure, [("A",)], [("A",)], {"A": depth}) == 1
 
 
 @pytest.mark.parametrize("measure", ["wup", "lch", "nam"])
 def test_measures_equal_the_papers_formulas(measure: str) -> None:
     for a, b in product(random_concepts(40), repeat=2):
-        score = similarity(measure, a, b, DEPTH)
+        score = similarity(measure, a, b, DEPTHS)
         assert score == pytest.approx(brute_force(measure, a, b))
         assert score is None or 0 <= score <= 1
 
@@ -70,11 +72,28 @@ def test_measures_equal_the_papers_formulas(measure: str) -> None:
 def test_the_index_scores_as_single_pairs_do(concepts: list[list[Position]]) -> None:
     a, b = np.indices((len(concepts),) * 2).reshape(2, -1)
     expected = [
-        [similarity(measure, concepts[i], concepts[j], DEPTH) for i, j in zip(a, b, strict=True)]
+        [similarity(measure, concepts[i], concepts[j], DEPTHS) for i, j in zip(a, b, strict=True)]
         for measure in MEASURES
     ]
-    found = PositionIndex(concepts, DEPTH).similarities(a, b)
+    found = PositionIndex(concepts, DEPTHS).similarities(a, b)
     np.testing.assert_allclose(found, np.array(expected, dtype=float))
+
+
+def paths_of(**parents: str) -> Paths:
+    terms = {id_: Term(id_, id_, parents=tuple(above.split())) for id_, above in parents.items()}
+    return Paths((terms | {"heading": Term("heading", "", parents=("a",), tree_numbers=("D01.2",))}).get)
+
+
+def test_a_term_without_tree_numbers_lies_below_each_parent() -> None:
+    paths = paths_of(b="a", c="a b", record="heading")
+    assert paths.positions("c") == [("a", "c"), ("a", "b", "c")]
+    assert paths.positions("record") == [("D", "D01", "D01.2", "record")]
+
+
+def test_cycles_and_endless_chains_have_positions() -> None:
+    assert paths_of(a="b", b="a", c="c").positions("a") == [("b", "a")]
+    chain = paths_of(**{f"n{i + 1}": f"n{i}" for i in range(5000)})
+    assert list(map(len, chain.positions("n5000"))) == [MAX_DEPTH]
 
 
 def unscaled_lch(path: int) -> float:
