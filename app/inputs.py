@@ -1,5 +1,6 @@
 """What linking depends on beside the model. Each part of a draft is inherited, or made anew if it changes."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -60,7 +61,7 @@ def next_corrections(
     """A rule may outlive its concept's ontology, but a new one has to name a concept that there is."""
     applied = open_corrections(previous) if previous else []
     corrections, known = [], set(applied)
-    has_rules = file.exists() and file.stat().st_size > 0
+    has_rules = file.exists() and re.search(rb"[A-Za-z]", file.read_bytes())  # an emptied file is no error
     try:
         for line, correction in parse_corrections(read_text(file, MAX_CORRECTIONS_LENGTH) if has_rules else ""):
             concept = correction.concept

@@ -70,9 +70,8 @@ def serve(library, questions):
                     {"q": questions.pop(), "method": method, "syntax": "question"} for _ in range(QUESTIONS_PER_ROUTE)
                 ]
                 times = [fetch(f"{address}{route}?{urlencode(fields)}") for fields in asked]
-                print(
-                    f"/{route} {method}: median {median(times):.0f} ms, 95th percentile {quantiles(times, n=20)[-1]:.0f} ms"
-                )
+                slow = quantiles(times, n=20)[-1]
+                print(f"/{route} {method}: median {median(times):.0f} ms, 95th percentile {slow:.0f} ms")
             print(f"server memory: {memory(server.pid) / 1e9:.2f} GB")
         finally:
             server.terminate()

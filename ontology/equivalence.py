@@ -79,7 +79,7 @@ def _namesakes(names: Mapping[str, list[Name]]) -> list[tuple[Rank, str, str]]:
 
 
 def _can_be_same(term: Term, other: Term) -> bool:
-    """MeSH keeps its own records apart, and genes are often named for a disease, a process or their family."""
+    """MeSH keeps its own records apart. Genes are often named for a disease, a process or their family."""
     if term.id.startswith("MESH:") and other.id.startswith("MESH:"):
         return False
     if not is_gene_or_protein(term):

@@ -6,6 +6,7 @@ are derived from HGNC's gene table, under the ids that those ontologies use.
 
 import csv
 import json
+import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -65,7 +66,9 @@ class _MeshAdditions:
                 records = [xref["id"] for xref in disease.get("xrefs", ()) if xref["namespace"] == "MESH"]
                 if len(records) == 1:
                     names = [disease["name"], *disease.get("synonyms", ())]
-                    self._names[records[0]] += [name for name in names if not name.isupper()]
+                    self._names[records[0]] += [
+                        name for name in names if re.search("[a-z]{3}", name)
+                    ]  # no abbreviations
 
     def term(
         self,
@@ -76,6 +79,8 @@ class _MeshAdditions:
         parents: tuple[str, ...] = (),
     ) -> Term:
         borrowed = self._names.get(id_, ())
+        # Elsewhere the table equates mere namesakes, such as Motor Activity and that of the cytoskeleton.
+        is_like_go = any(number.startswith(("A", "G", "C23")) for number in tree_numbers)
         return Term(
             id=f"MESH:{id_}",
             label=label,
@@ -83,7 +88,7 @@ class _MeshAdditions:
             parents=parents,
             tree_numbers=tree_numbers,
             symbol=self._symbols.get(id_, ""),
-            same_as=tuple(self._same_as.get(id_, ())),
+            same_as=tuple(self._same_as.get(id_, ())) if is_like_go else (),
         )
 
 

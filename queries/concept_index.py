@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from corpus.sparse import columns_of, from_rows
-from corpus.stored import load_json, load_matrix, save_json, save_matrix
+from corpus.stored import load_array, load_json, load_matrix, save_array, save_json, save_matrix
 from ontology.kinds import Kind
 from ontology.knowledge import Concepts, Knowledge
 from ontology.terms import SPECIES
+from ontology.vocabulary import Concept
 
 Mask = NDArray[np.bool_]  # one for each paper
 
@@ -35,6 +36,7 @@ class ConceptIndex:
         self.concepts_of_paper = load_matrix(folder / "concepts-of-paper")  # through ll:within
         self.papers_of_concept = load_matrix(folder / "papers-of-concept")
         self.paper_counts = np.diff(self.papers_of_concept.indptr)
+        self.direct_counts = load_array(folder / "direct-counts")  # without the papers of its descendants
         self.descendants = load_matrix(folder / "descendants")  # each concept's, and itself
         self.matches = load_matrix(folder / "matches")  # F, by concept and lattice concept
         self.memberships = load_matrix(folder / "memberships")  # by lattice concept and paper
@@ -62,9 +64,9 @@ class ConceptIndex:
         folder.mkdir()
         for name, matrix in matrices.items():
             save_matrix(folder / name, matrix)
+        save_array(folder / "direct-counts", np.bincount(links.indices, minlength=len(ids)))
         topics = {id_: knowledge.descriptions.get(id_) or concepts[id_].same[:1] for id_ in matched}
-        facets = [SPECIES.name if c.kind is Kind.SPECIES else c.ontology for c in map(concepts.__getitem__, ids)]
-        save_json(folder / "concepts.json", _Listing(ids, facets, topics))
+        save_json(folder / "concepts.json", _Listing(ids, [_facet(concepts[id_]) for id_ in ids], topics))
 
     def papers_under(self, ids: Iterable[str]) -> Mask:
         """The papers that stand under all of these concepts."""
@@ -75,3 +77,10 @@ class ConceptIndex:
                 under[columns_of(self.papers_of_concept, self.numbers[id_])] = True
             under_all &= under
         return under_all
+
+
+def _facet(concept: Concept) -> str:
+    """MeSH's "TP53 protein, human" would be a third copy of a gene, and crowd out the drugs."""
+    if concept.kind is Kind.GENE and concept.ontology == "mesh-supp" and len(concept.same) > 1:
+        return ""
+    return SPECIES.name if concept.kind is Kind.SPECIES else concept.ontology

@@ -10,7 +10,7 @@ from ontology.terms import KEYPHRASES, SPECIES, WIKIPEDIA
 from queries.concept_index import ConceptIndex
 from queries.snapshot import Snapshot
 
-VALUES_SHOWN = 12
+VALUES_SHOWN = 10
 
 _CANDIDATES = 5 * VALUES_SHOWN
 _NEARLY_ALL = 0.8  # of a concept's hits; a descendant that holds so many says the same more exactly
@@ -44,11 +44,13 @@ def count_facets(snapshot: Snapshot, hits: NDArray[np.intp]) -> list[Facet]:
     (present,) = np.nonzero(counts)
     share = 1 if is_everything else counts[present] / len(hits)
     telling = counts[present] * np.log(share * papers / in_library[present])
+    # Papers name Neoplasms. Nobody names Neoplasms by Site, which only gathers others.
+    telling *= np.sqrt((index.direct_counts[present] + 1) / (in_library[present] + 1))
     ranked = present[np.argsort(-telling, kind="stable")]
 
     facets = []
     releases = [*(loaded.release for loaded in snapshot.vocabulary.loaded), SPECIES, KEYPHRASES, WIKIPEDIA]
-    for release in sorted(releases, key=lambda release: not release.name.startswith("mesh")):
+    for release in sorted(releases, key=lambda release: release.name not in ("mesh", "go")):
         candidates = ranked[index.facets[ranked] == release.name][:_CANDIDATES].tolist()
         shown = [number for number in candidates if not _is_redundant(index, number, counts)][:VALUES_SHOWN]
         values = [FacetValue(index.ids[n], snapshot.concepts.label(index.ids[n]), int(counts[n])) for n in shown]

@@ -1,16 +1,37 @@
 """The JSON API and the OWL download."""
 
+from dataclasses import dataclass
+
 from flask import Blueprint, Response, abort, current_app, redirect, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from app.web.requests import json_body, json_response, search_request, snapshot
-from corpus.errors import RequestError
+from corpus.paper import Paper
 from ontology.export import owl_document
 from queries.annotation import MEDIA_TYPES, annotate_as
 from queries.search import search
 from queries.similarity import DEFAULT_MEASURE, similarity
 
 blueprint = Blueprint("api", __name__)
+
+
+@dataclass(frozen=True)
+class AnnotationRequest:
+    text: str
+    format: str = "json"
+
+
+@dataclass(frozen=True)
+class Compared:
+    generation: str
+    measure: str
+    score: float | None
+
+
+@dataclass(frozen=True)
+class Found:
+    generation: str
+    paper: Paper
 
 
 @blueprint.route("/api/search", methods=["GET", "POST"])
@@ -20,18 +41,15 @@ def search_papers() -> Response:
 
 @blueprint.post("/api/annotate")
 def annotate_text() -> Response:
-    body = json_body()
-    text, format_ = body.get("text"), str(body.get("format") or request.args.get("format") or "json")
-    if not isinstance(text, str):
-        raise RequestError('text: send the text to annotate, as in {"text": "Zinc and cancer"}.')
-    return Response(annotate_as(snapshot(), text, format_), mimetype=MEDIA_TYPES[format_])
+    asked = json_body(AnnotationRequest)
+    return Response(annotate_as(snapshot(), asked.text, asked.format), mimetype=MEDIA_TYPES[asked.format])
 
 
 @blueprint.get("/api/similarity")
 def compare_terms() -> Response:
     measure = request.args.get("measure") or DEFAULT_MEASURE
     score = similarity(snapshot(), request.args.get("a", ""), request.args.get("b", ""), measure)
-    return json_response({"generation": snapshot().generation, "measure": measure, "score": score})
+    return json_response(Compared(snapshot().generation, measure, score))
 
 
 @blueprint.get("/api/papers/<path:id_>", merge_slashes=False)
@@ -39,7 +57,7 @@ def one_paper(id_: str) -> AnyResponse:
     paper = snapshot().paper(id_) or abort(404, "This library has no paper with that id.")
     if paper.id != id_:
         return redirect(url_for(".one_paper", id_=paper.id), 308)
-    return json_response({"generation": snapshot().generation, "paper": paper})
+    return json_response(Found(snapshot().generation, paper))
 
 
 @blueprint.get("/api/status")

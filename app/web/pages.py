@@ -13,7 +13,7 @@ from queries.search import StrategyError, search
 
 blueprint = Blueprint("pages", __name__)
 
-METHODS = {"hybrid": "Concepts and keywords", "facet": "Concepts only", "bm25": "Keywords only"}
+METHODS = {"hybrid": "Best match", "facet": "Concepts only", "bm25": "Keywords only"}
 
 
 @blueprint.get("/")

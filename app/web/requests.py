@@ -1,6 +1,6 @@
 """What the page and the API both take from a request."""
 
-from typing import Any
+from typing import TypeVar
 
 import msgspec
 from flask import Response, current_app, g, request
@@ -8,6 +8,8 @@ from flask import Response, current_app, g, request
 from corpus.errors import RequestError
 from queries.request import SearchRequest
 from queries.snapshot import Snapshot
+
+T = TypeVar("T")
 
 
 def snapshot() -> Snapshot:
@@ -20,17 +22,17 @@ def snapshot() -> Snapshot:
 
 def search_request() -> SearchRequest:
     if request.method == "POST":
-        return SearchRequest.parse(json_body())
+        return SearchRequest.parse(json_body(dict[str, object]))
     return SearchRequest.parse(
         {**request.args.to_dict(), "concept": list(filter(None, request.args.getlist("concept")))}
     )
 
 
-def json_body() -> dict[str, Any]:
+def json_body(kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(request.get_data(), type=dict[str, Any])
+        return msgspec.json.decode(request.get_data(), type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise RequestError(f"The body must be a JSON object ({error}).") from error
+        raise RequestError(f"The body is not the JSON object that this address takes ({error}).") from error
 
 
 def json_response(value: object, status: int = 200) -> Response:

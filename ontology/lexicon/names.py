@@ -17,7 +17,8 @@ _MAX_LENGTH = 120  # longer names are systematic chemical ones, which no abstrac
 _STOP_WORD_IN_CAPITALS = re.compile(rf"(?=[A-Z]+\b)\b({'|'.join(sorted(STOP_WORDS - {'i', 's'})).upper()})\b")
 _BIOMEDICAL_BRANCH = re.compile(r"[ACDGZ]|B0[1-4]|E0[234]|F03|M01\.060")
 _UNIT = re.compile(r"(m?[lL]|[cnm]?m|[kmn]?g|ha|mol|min|[dhs]) ?[-−] ?\d")  # mL-1
-_BRACKET = re.compile(r"[(\[=<>:]")
+_BRACKET = re.compile(r"[(\[=<>:/]| -")
+_STEM = 5  # letters; enough to tell that "metabolism" is "metabolic"
 _LETTER = re.compile(r"[^\W\d]")
 _SYMBOL = re.compile(r"\d|[A-Z].*[A-Z]|[a-z][A-Z]")
 _HUMAN = re.compile(r" \(human\)$|(?: protein)?, human$")
@@ -94,7 +95,7 @@ def fits(form: Form, name: str, written: str, is_question: bool) -> bool:
     letters, expected = letters_of(written), letters_of(name)
     if letters in (expected, f"{expected}s"):
         return True
-    any_case = is_question or (len(letters) > 2 and not letters.islower())
+    any_case = is_question or letters.istitle() or (len(letters) > 3 and not letters.islower())
     return form is Form.LETTERS and any_case and letters.upper() == expected.upper()
 
 
@@ -149,9 +150,11 @@ def _is_mostly_something_else(key: str, rank: Rank, term: Term, ordinary: Collec
     if is_supplementary(term.id):
         return key in ordinary or (rank is not Rank.LABEL and all(f"{word} " in ordinary for word in words))
     if rank is Rank.ALIAS and term.id.startswith("GO:"):
-        return len(words) == 1 or set(words).isdisjoint(key_of(term.label).split())
+        own = {word[:_STEM] for word in key_of(term.label).split() if word != "process"}
+        return len(words) == 1 or 2 * len(own & {word[:_STEM] for word in words}) < len(own)
     if _is_only_a_gene(term):
-        return key in ordinary or (len(words) == 1 and rank is Rank.ALIAS and not key.endswith(("in ", "ase ")))
+        is_nickname = len(words) == 1 and rank is Rank.ALIAS and not key.endswith(("in ", "ase "))
+        return key in ordinary or is_nickname or (words[0] in ("protein", "factor") and len(key) <= len("protein a "))
     if key not in ordinary or rank is Rank.LABEL:
         return False
     # MeSH files "production" under Economics and "killing" under Homicide.

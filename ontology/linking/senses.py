@@ -1,5 +1,6 @@
 """Choosing what a name means in one text, or that it means none of the concepts that share it."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -24,6 +25,7 @@ AMBIGUOUS = 0.6
 
 HOMOGRAPHS = frozenset(map(key_of, word_list("ontology.linking", "homographs.txt")))
 
+_ION = re.compile(r"[A-Z][a-z]\d ?[+−]")  # Ca4+
 _PHRASAL_VERBS = frozenset(map(key_of, ["lead to", "accounting for", "fall into", "fall within", "map to", "rest of"]))
 _EVERYDAY_ABBREVIATIONS = word_list("ontology.linking", "everyday_abbreviations.txt")
 _GENE_TALK = frozenset(map(key_of, word_list("ontology.linking", "gene_talk.txt")))
@@ -42,7 +44,7 @@ class Chooser:
     def choose(self, senses: Sequence[Sense], first: int, last: int) -> tuple[str, float] | None:
         """The concept and the confidence, of senses that come best first."""
         written = self._text.written(first, last)
-        senses = [sense for sense in senses if sense.form < Form.CODE or self._trusted(sense, written)]
+        senses = [sense for sense in senses if sense.form < Form.CODE or self._trusted(sense, first, last)]
         if not senses:
             return None
         if senses[0].form is Form.PLURAL and not written.endswith("s"):
@@ -65,26 +67,26 @@ class Chooser:
         wanted = _telling_words(long_form)
         return bool(wanted) and any(2 * len(wanted & name) > len(wanted) for name in self._names(concept))
 
-    def _trusted(self, sense: Sense, written: str) -> bool:
+    def _trusted(self, sense: Sense, first: int, last: int) -> bool:
         """Whether an abbreviation that the text does not define can be taken for this sense."""
+        written, listed = self._text.written(first, last), letters_of(sense.written)
         if sense.concept in self._certain and sense.rank is not Rank.ALIAS:
             return True
-        letters = letters_of(written)
-        is_gene = sense.kind is Kind.GENE
-        if len(letters) < 3:
+        if len(listed) < 3 or _ION.match(self._text.text, self._text.offsets[first]):
             return False
-        if not is_gene and not is_supplementary(sense.concept):
+        if sense.kind is not Kind.GENE and not is_supplementary(sense.concept):
             return sense.rank is not Rank.ALIAS or sense.form is Form.CODE
         if written in _EVERYDAY_ABBREVIATIONS or sense.form is Form.WORD_IN_CAPITALS:
             return False
-        is_distinctive = sense.form is Form.CODE and sum(map(str.isalpha, letters)) > 1
-        if not is_gene:
+        is_distinctive = sense.form is Form.CODE and sum(map(str.isalpha, listed)) > 1
+        if sense.kind is not Kind.GENE:
             return is_distinctive or sense.rank is Rank.LABEL
         if self._is_question or (is_distinctive and sense.rank is not Rank.ALIAS):
             return True
         if sense.rank is Rank.ALIAS and not is_distinctive:
-            as_listed = letters == letters_of(sense.written)
-            return as_listed and (sense.form is Form.CODE or len(letters) > 3) and self._talks_of_genes
+            is_long_or_a_weight = len(listed) > 3 if sense.form is Form.LETTERS else listed.startswith("p")  # p53
+            if not is_long_or_a_weight or letters_of(written) != listed:
+                return False
         return self._talks_of_genes
 
     def _is_meant(self, concept: str, place: int) -> bool:

@@ -158,6 +158,9 @@ def test_corrections_apply_and_survive_rebuilding_and_training(blank, tmp_path):
     blank.corrections.write_text("\nlink spelter as MESH:D999")
     with pytest.raises(FileError, match="line 2 names MESH:D999"):
         changes.correct(blank)
+    blank.corrections.write_text("\n", encoding="utf-8-sig")
+    changes.correct(blank)
+    assert [list(links) for links in knowledge(blank).links.values()] == [["MESH:D002104"]]
 
 
 def test_wikipedia_as_the_topic_source(blank, tmp_path):

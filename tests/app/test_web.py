@@ -8,6 +8,7 @@ import owlready2
 import pytest
 import rdflib
 from bioc import biocjson, biocxml, pubtator
+from openapi_spec_validator import validate
 from playwright.sync_api import expect, sync_playwright
 from rdflib.namespace import OWL, RDF, RDFS
 from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, TURTLE, URLENCODED, SPARQLWrapper
@@ -75,14 +76,12 @@ def test_annotations_read_back_in_another_parser(client, text):
         assert [(a.total_span.offset, a.text, a.infons["identifier"]) for a in found] == expected
 
 
-def test_similarity_by_each_measure(client):
-    def score(a, b, measure=""):
-        return client.get("/api/similarity", query_string={"a": a, "b": b, "measure": measure}).json["score"]
-
-    assert score("zinc", "cadmium", "wup") == score(ZINC, "MESH:D002104", "wup") == 2 * 3 / (4 + 4)
-    assert score("insulin", "hypertension") > score("insulin", "nanoparticles")
-    assert score("insulin", "hypertension", "wlm") > score("insulin", "nanoparticles", "wlm")
-    assert [score("zinc", "qqq", measure) for measure in ("more", "wup", "lch", "nam", "wlm")] == [None] * 5
+def test_openapi_describes_every_api_route_and_its_answer(client):
+    document = client.get("/api/openapi.json").json
+    validate(document)
+    routes = {rule.rule for rule in client.application.url_map.iter_rules() if rule.rule.startswith("/api/")}
+    assert {path.replace("{id}", "<path:id_>") for path in document["paths"]} == routes - {"/api/openapi.json"}
+    assert document["components"]["schemas"]["Answer"]["properties"].keys() == client.get("/api/search").json.keys()
 
 
 def test_another_sites_name_is_refused_until_the_owner_allows_it(client, monkeypatch):

@@ -68,6 +68,7 @@ def test_a_name_is_found_however_it_is_written(wikifier, written, label):
         "They gave each vitamin a name.",
         "The protein came to 5 mg mL-1.",
         "The protein raised eGFR.",
+        "The protein was cleared at 80 ml/1 h.",
         "EGFR was the name of the ship.",
     ],
 )
