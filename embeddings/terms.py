@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from corpus.text import words
-from embeddings.unseen import stand_ins
+from embeddings.unseen import respelt, subwords
 from embeddings.vectors import Floats, WordVectors, content_words, unit
 from ontology.linking.wikifier import Wikifier
 from ontology.terms import Term
@@ -42,15 +42,22 @@ class TermVectors:
     def of_text(self, text: str) -> Floats | None:
         """Its words' vector, drawn towards its concepts'. None if it has a word that nothing accounts for."""
         concepts, unnamed = self._read(text)
-        if unseen := {word: stand_ins(word, self.words.rows) for word in unnamed if word not in self.words.rows}:
-            if not all(unseen.values()):
+        if unseen := {word for word in unnamed if word not in self.words.rows}:
+            if not (text := self._with_stand_ins(words(text), unseen)):
                 return None
-            text = " ".join(part for word in words(text) for part in unseen.get(word, [word]))
             concepts, unnamed = self._read(text)
         return self._joined(text, concepts, 1 - len(unnamed) / max(len(words(text)), 1))
 
     def of_concept(self, term: Term) -> Floats | None:
         return self._joined(term.label, [term.id], 1)
+
+    def _with_stand_ins(self, tokens: list[str], unseen: set[str]) -> str:
+        """Empty if an unseen word has none."""
+        spellings = {word: respelt(word, self.words.rows) for word in unseen}
+        _, unnamed = self._read(" ".join(spellings.get(word, word) for word in tokens))
+        # A new spelling counts only where it completes a name: Singulair is no slip for "singular".
+        parts = {word: subwords(word, self.words.rows) if new in unnamed else [new] for word, new in spellings.items()}
+        return " ".join(part for word in tokens for part in parts.get(word, [word])) if all(parts.values()) else ""
 
     def _read(self, text: str) -> tuple[list[str], list[str]]:
         """The concepts that the text names, and its other words."""

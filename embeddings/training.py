@@ -11,10 +11,10 @@ import numpy as np
 from corpus.errors import LitLatticeError
 from corpus.progress import SILENT, Progress
 from embeddings.batches import RUNS_PER_STEP, Batch, Batches
-from embeddings.encoding import encode
+from embeddings.encoding import EncodedCorpus, encode
 from embeddings.pairs import PairScores, no_scores
 from embeddings.settings import Settings
-from embeddings.vectors import Floats, WordVectors
+from embeddings.vectors import WordVectors
 
 # About a hundred abstracts. In less text, hardly any word but the function words recurs enough to learn.
 MIN_WORDS = 20_000
@@ -46,12 +46,11 @@ def train(
             return None
         with progress.stage("Placing words in the ontologies"):
             pairs = (pair_scores if settings.weighted else no_scores)(corpus.vocabulary)
-        batches = Batches(corpus, pairs, settings)
-        matrix = _fit(batches, len(corpus.vocabulary), settings, progress)
-    return WordVectors(corpus.vocabulary, matrix, corpus.counts)
+        return fit(corpus, pairs, settings, progress)
 
 
-def _fit(batches: Batches, words: int, settings: Settings, progress: Progress) -> Floats:
+def fit(corpus: EncodedCorpus, pairs: PairScores, settings: Settings, progress: Progress = SILENT) -> WordVectors:
+    batches, words = Batches(corpus, pairs, settings), len(corpus.vocabulary)
     with progress.stage("Training word vectors", batches.steps) as advance:
         from embeddings.skipgram import SkipGram  # TensorFlow takes seconds to import
 
@@ -77,7 +76,7 @@ def _fit(batches: Batches, words: int, settings: Settings, progress: Progress) -
         f"Trained {words:,} word vectors in {batches.epochs} epochs; "
         f"the loss went from {losses[0]:.3f} to {losses[-1]:.3f}."
     )
-    return matrix
+    return WordVectors(corpus.vocabulary, matrix, corpus.counts)
 
 
 def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:

@@ -45,8 +45,9 @@ class StoreReader:
     def paths(self, concepts: Iterable[str]) -> dict[str, Term]:
         """These concepts and their ancestors, as terms that have only their parents and tree numbers."""
         query = files(__package__).joinpath("paths.rq").read_text(encoding="utf-8")
+        named = " ".join(f"<{iri_of(id_)}>" for id_ in sorted(concepts))
         parents, numbers = defaultdict(list), defaultdict(list)
-        for iri, predicate, value in sorted(self._select(query % " ".join(f"<{iri_of(id_)}>" for id_ in concepts))):
+        for iri, predicate, value in sorted(self._select(query % named)):
             if predicate == schema.expanded("ll:treeNumber"):
                 numbers[curie_of(iri)].append(value)
             else:

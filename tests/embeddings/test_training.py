@@ -46,8 +46,8 @@ def quick() -> WordVectors:
 def test_planted_synonyms_become_neighbours() -> None:
     vectors = fit(Settings())
     for topic in range(TOPICS):
-        near = {word for word, _ in vectors.neighbours(f"name{topic}a", 7)}
-        assert near == {f"name{topic}b", *(f"topic{topic}word{i}" for i in range(6))}
+        near = set(vectors.nearest(vectors.vector(f"name{topic}a"), 8))
+        assert near == {f"name{topic}a", f"name{topic}b", *(f"topic{topic}word{i}" for i in range(6))}
 
 
 def test_the_seed_decides_the_vectors(quick: WordVectors) -> None:
@@ -94,3 +94,14 @@ def test_progress_reaches_its_totals() -> None:
     fit(QUICK, progress=Recorder())
     assert left["Training word vectors"] == 0
     assert set(left.values()) == {0}
+
+
+def test_a_falling_loss_is_shown_while_it_trains(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("embeddings.training.NOTE_SECONDS", 0)
+    notes: list[str] = []
+    progress = Progress()
+    monkeypatch.setattr(progress, "note", notes.append)
+    fit(replace(QUICK, min_steps=300), progress=progress)
+    losses = [float(note.split()[-1]) for note in notes if "% trained" in note]
+    assert len(losses) > 2
+    assert losses[-1] < losses[0]
