@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults did best for their time on the tuning sets of `benchmarks/trainer.py`."""
+    """The defaults did best for their time on the tuning sets; docs/embeddings.md has the trials."""
 
     dimensions: int = 128
-    window: int = 10  # words on each side; nearer ones count for more, as in word2vec
-    min_count: int = 5  # rarer words get no vector
+    window: int = 20  # words on each side; nearer ones count for more, as in word2vec
+    min_count: int = 3  # rarer words get no vector
     subsampling: float = 1e-4  # word2vec's threshold for thinning frequent words; 0 keeps them all
     negatives: int = 5  # noise words for each window pair, in expectation
     learning_rate: float = 0.025  # for one pair at the start; it falls linearly to nearly 0
-    epochs: int = 8
+    epochs: int = 5
     min_steps: int = 1000  # a small corpus gets more epochs, until it makes this many updates
     weighted: bool = True  # by the ontologies, as in MORE; otherwise plain skip-gram
     seed: int = 0
