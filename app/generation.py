@@ -7,6 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from corpus.errors import reading_own_file
+
 
 @dataclass(frozen=True)
 class OntologySummary:
@@ -62,7 +64,8 @@ class Generation:
         self._summary = folder / "summary.json"
 
     def summary(self) -> Summary:
-        return msgspec.json.decode(self._summary.read_bytes(), type=Summary)
+        with reading_own_file(self._summary):
+            return msgspec.json.decode(self._summary.read_bytes(), type=Summary)
 
     def is_complete(self) -> bool:
         return self._summary.exists()

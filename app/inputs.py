@@ -1,13 +1,14 @@
 """What linking depends on beside the model. Each part of a draft is inherited, or made anew if it changes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Literal
 
 from app.generation import Generation
 from corpus.errors import FileError, FormatError
 from corpus.files import read_text
+from corpus.paper import Paper
 from corpus.progress import Progress
 from corpus.stored import load_json, save_json
 from ontology.hierarchy import Hierarchy, hierarchy_of
@@ -56,18 +57,16 @@ def next_wikipedia(
 
 
 def next_corrections(
-    previous: Generation | None, draft: Generation, file: Path, vocabulary: Vocabulary
+    previous: Generation | None, draft: Generation, file: Path, vocabulary: Vocabulary, papers: Mapping[str, Paper]
 ) -> tuple[list[Correction], bool]:
-    """A rule may outlive its concept's ontology, but a new one has to name a concept that there is."""
+    """A rule may outlive its concept or its paper, but a new one has to name what there is."""
     applied = open_corrections(previous) if previous else []
     corrections, known = [], set(applied)
     has_rules = file.exists() and re.search(rb"[A-Za-z]", file.read_bytes())  # an emptied file is no error
     try:
         for line, correction in parse_corrections(read_text(file, MAX_CORRECTIONS_LENGTH) if has_rules else ""):
-            concept = correction.concept
-            is_keyphrase = concept.startswith("KEY:") and correction.blocks
-            if concept and correction not in known and not is_keyphrase and not vocabulary.current(concept):
-                raise FormatError(f"line {line} names {concept}, which no loaded ontology has. Check the id.")
+            if correction not in known:
+                _check(line, correction, vocabulary, papers)
             corrections.append(correction)
     except FormatError as error:
         raise FileError(file, str(error)) from error
@@ -81,6 +80,18 @@ def open_wikipedia(generation: Generation) -> Wikipedia | None:
 
 def open_corrections(generation: Generation) -> list[Correction]:
     return load_json(generation.corrections, list[Correction])
+
+
+def _check(line: int, rule: Correction, vocabulary: Vocabulary, papers: Mapping[str, Paper]) -> None:
+    is_keyphrase = rule.concept.startswith("KEY:") and rule.blocks
+    if rule.concept and not is_keyphrase and not vocabulary.current(rule.concept):
+        raise FormatError(f"line {line} names {rule.concept}, which no loaded ontology has. Check the id.")
+    is_named = (rule.paper in (*paper.former_ids, *paper.source_ids) for paper in papers.values())
+    if rule.paper and rule.paper not in papers and not any(is_named):
+        raise FormatError(f"line {line} names the paper {rule.paper}, which the library lacks. Check the id.")
+    # Such words may be a name, or a mistyped rule that would quietly do nothing.
+    if rule.blocks and {"as", "in"} & set(rule.key.split()) and not vocabulary.lexicon.senses(rule.key):
+        raise FormatError(f'line {line} blocks words that name nothing. "as" takes an id, and "in" follows one.')
 
 
 def _content(hierarchy: Hierarchy) -> object:

@@ -22,6 +22,7 @@ from corpus.errors import FileError
 FORMAT_VERSION = 1
 DEFAULT_BASE_IRI = "http://localhost:8000/id/"
 
+_NO_GENERATION = "none"  # said outright, so that a lost pointer never passes for an empty library
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
 
 
@@ -50,18 +51,20 @@ class Library:
             if (version := msgspec.json.decode(content, type=_Format).format) > FORMAT_VERSION:
                 raise FileError(self.folder, f"this library has format {version}. Upgrade LitLattice to open it.")
             return msgspec.json.decode(content, type=Identity)
-        except msgspec.DecodeError as error:
-            raise FileError(self._identity, f"the file is damaged ({error}). Restore it from a backup.") from error
+        except (FileNotFoundError, msgspec.DecodeError) as error:
+            raise FileError(self._identity, f"the file is missing or damaged ({error}). Restore a backup.") from error
 
     def current(self) -> Generation | None:
-        if not self._identity.exists():
+        if not self._identity.exists() and not self._generations.exists():
             return None
         self.identity()
-        if not self._pointer.exists():
+        name = self._pointer.read_text(encoding="utf-8", errors="replace").strip() if self._pointer.exists() else ""
+        if name == _NO_GENERATION or not (name or self._generations.exists()):
             return None
-        name = self._pointer.read_text(encoding="utf-8", errors="replace").strip()
         if not name or not (self._generations / name).is_dir():
-            raise FileError(self._pointer, f"it names no generation in {self._generations}. Restore a backup.")
+            newest = max((f.name for f in self._generations.glob("*") if Generation(f).is_complete()), default="")
+            remedy = f"Write the line {newest} in it." if newest else "Restore a backup."
+            raise FileError(self._pointer, f"the file is missing, or names no generation. {remedy}")
         return Generation(self._generations / name)
 
     def published(self) -> Generation:
@@ -107,22 +110,22 @@ class Library:
             with lock:
                 if is_new:
                     _write_atomically(self._identity, msgspec.json.encode(Identity(FORMAT_VERSION, _base_iri())))
+                if self.current() is None:
+                    _write_atomically(self._pointer, _NO_GENERATION.encode())
                 yield
         finally:
-            if is_new and not self._pointer.exists():
+            if is_new and self.current() is None:
                 self._unmake(made)
 
     def _check_usable(self) -> None:
-        if self._identity.exists():
-            self.identity()
-        elif self.folder.exists():
+        if self.current() is None and not self._identity.exists() and self.folder.exists():
             ours = {self.corrections.name, self._lock.name, f"{self._identity.name}.new", *_CLUTTER}
             if not self.folder.is_dir() or any(entry.name not in ours for entry in self.folder.iterdir()):
                 raise FileError(self.folder, "this is neither a library nor an empty folder. Name another with -L.")
 
     def _unmake(self, folders: list[Path]) -> None:
-        self._identity.unlink(missing_ok=True)
-        self._lock.unlink(missing_ok=True)
+        for file in (self._pointer, self._identity, self._lock):
+            file.unlink(missing_ok=True)
         for folder in (self._generations, *folders):
             with suppress(OSError):
                 folder.rmdir()

@@ -7,10 +7,11 @@ from app import inputs, stages
 from app.generation import Generation, OntologySummary, Summary
 from app.library import Library
 from app.word_vectors import with_vectors
+from corpus.editions import new_records
 from corpus.merging import merge
 from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
-from embeddings.settings import DEFAULT, Settings
+from embeddings.settings import Settings
 from ontology.knowledge import Concepts, Knowledge
 from ontology.linking.wikifier import Wikifier
 from ontology.store.reader import StoreReader
@@ -30,7 +31,7 @@ class Change:
     topics: inputs.TopicsChange | None = None
     train: bool | None = None  # None leaves it to whether the model is due
     seed: int | None = None
-    settings: Settings = DEFAULT  # of the word vectors
+    settings: Settings | None = None  # of the word vectors; None keeps the last
     rebuild: bool = False  # trust nothing that is derived from the stored terms and records
 
 
@@ -61,10 +62,10 @@ def _build(
 
     # Read.
     known = store.reader().records()
-    records = known | store.add_records(change.records, known)
-    papers = merge(records.values())
+    records = known + store.add_records(new_records(change.records, known))
+    papers = merge(records)
     vocabulary, is_new_vocabulary = inputs.next_vocabulary(derived, draft, store, change.ontologies, progress)
-    corrections, are_new_corrections = inputs.next_corrections(previous, draft, library.corrections, vocabulary)
+    corrections, are_new_corrections = inputs.next_corrections(previous, draft, library.corrections, vocabulary, papers)
     wikipedia, is_new_source = inputs.next_wikipedia(previous, draft, change.topics, progress)
 
     # The model speaks of the old vocabulary's concepts, so a new vocabulary needs a new one.
@@ -79,6 +80,7 @@ def _build(
     # Fit, or apply the frozen model to the papers that changed.
     changed = [paper for paper in papers.values() if paper != kept.papers.get(paper.id)]
     seed = model.training.seed if change.seed is None else change.seed
+    settings = replace(change.settings or model.training.settings, seed=seed)
     model = model if papers else Model()
     wikifier = Wikifier(vocabulary, model.training.statistics, corrections)
     if trains:
@@ -104,7 +106,6 @@ def _build(
     new.save(draft.knowledge)
     write_index(draft.index, new, Concepts(vocabulary, new.coined), progress)
     if trains:
-        settings = replace(change.settings, seed=seed)
         model = with_vectors(model, ontologies, wikifier, changed, settings, progress)
     model.save(draft.model)
 
@@ -118,5 +119,5 @@ def _build(
         word_vectors=len(model.vectors or ()),
         corrections=len(corrections),
         trained_on=model.training.papers,
-        sources=sorted({record.source for record in records.values()}),
+        sources=sorted({record.source for record in records}),
     )

@@ -49,9 +49,9 @@ def _repeat(path: Path, megabytes: int, start: str, copy: Callable[[int], str], 
 
 
 def litlattice(path: Path) -> int:
-    from ontology.reading import read_ontology
+    from ontology.reading import read_ontologies
 
-    return len(read_ontology(path).terms)
+    return len(read_ontologies(path)[0].terms)
 
 
 def pronto(path: Path) -> int:

@@ -3,27 +3,48 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import msgspec
 
 from corpus.paper import Citation, Paper, Record
+from corpus.text import STOP_WORDS, words
+
+_SAME_TITLE = 0.3  # the share of their words; databases word a title differently, but not this much
 
 
 def merge(records: Iterable[Record]) -> dict[str, Paper]:
     """The papers by id, sorted. Records join by PMID, DOI or equal content; two PMIDs never join."""
-    standing = _without_deleted(list(records))
-    pmids_of_doi = defaultdict(set)
+    records = _without_deleted(list(records))
+    by_digest = {record.digest: record for record in records}
+    superseded = {digest for record in records for digest in record.supersedes}
+    standing = [record for record in records if record.digest not in superseded]
+    with_doi = defaultdict(list)
     for record in standing:
-        if record.pmid and record.doi:
-            pmids_of_doi[record.doi].add(record.pmid)
+        with_doi[record.doi].append(record)
+    # All the abstracts of a conference may share one DOI, which then identifies none of them.
+    shared = {doi for doi, group in with_doi.items() if doi and _have_different_titles(group)}
+    pmids = {doi: {record.pmid for record in group if record.pmid} for doi, group in with_doi.items() if doi}
+
+    def own(record: Record) -> str:
+        return own_id(replace(record, doi="") if record.doi in shared else record)
 
     groups = defaultdict(list)
     for record in standing:
-        pmids = pmids_of_doi.get(record.doi, set())
-        joins_a_pmid = not record.pmid and len(pmids) == 1
-        groups[f"pmid:{min(pmids)}" if joins_a_pmid else own_id(record)].append(record)
-    return {paper_id: _paper(paper_id, groups[paper_id]) for paper_id in sorted(groups)}
+        joins_a_pmid = not record.pmid and record.doi not in shared and len(pmids.get(record.doi, ())) == 1
+        groups[f"pmid:{min(pmids[record.doi])}" if joins_a_pmid else own(record)].append(record)
+
+    papers = {}
+    for paper_id, group in sorted(groups.items()):
+        editions = [by_digest[digest] for record in group for digest in record.supersedes if digest in by_digest]
+        papers[paper_id] = _paper(paper_id, group, {id_ for id_ in map(own, group + editions) if id_ not in groups})
+    return papers
+
+
+def resemble(a: str, b: str, share: float) -> bool:
+    """Whether two texts have this share of their content words in common."""
+    first, second = (set(words(text)) - STOP_WORDS for text in (a, b))
+    return 2 * len(first & second) >= share * (len(first) + len(second))
 
 
 def own_id(record: Record) -> str:
@@ -38,13 +59,18 @@ def own_id(record: Record) -> str:
     return f"hash:{hashlib.sha256(content).hexdigest()[:16]}"
 
 
+def _have_different_titles(records: Sequence[Record]) -> bool:
+    titles = sorted({record.title for record in records if record.title}, key=lambda title: (len(title), title))
+    return any(not resemble(title, titles[-1], _SAME_TITLE) for title in titles[:-1])
+
+
 def _without_deleted(records: Sequence[Record]) -> list[Record]:
     """A deletion withdraws PubMed's own records of a PMID, not those from elsewhere."""
     withdrawn = {(record.format, record.pmid) for record in records if record.deleted}
     return [record for record in records if (record.format, record.pmid) not in withdrawn]
 
 
-def _paper(paper_id: str, records: list[Record]) -> Paper:
+def _paper(paper_id: str, records: list[Record], former_ids: set[str]) -> Paper:
     """Each field comes from the best record that has it: the latest revision, then the fullest."""
     if len(records) > 1:
         records.sort(key=lambda r: (r.revision, len(r.abstract), msgspec.json.encode(r)), reverse=True)
@@ -55,7 +81,7 @@ def _paper(paper_id: str, records: list[Record]) -> Paper:
     merged["source_ids"] = tuple(sorted({id_ for record in records for id_ in record.source_ids}))
     return Paper(
         id=paper_id,
-        former_ids=tuple(sorted({own_id(record) for record in records} - {paper_id})),
+        former_ids=tuple(sorted(former_ids)),
         sources=tuple(sorted({record.source for record in records})),
         **merged,  # type: ignore[arg-type]
     )

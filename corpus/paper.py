@@ -39,6 +39,8 @@ class Citation:
 class Record(Citation):
     format: str
     source: str = ""  # the name of the file
+    digest: str = ""  # of that name and the bytes as read
+    supersedes: tuple[str, ...] = ()  # the digests of its earlier editions
     revision: tuple[int, ...] = ()  # later revisions of a record sort higher
     deleted: bool = False  # PubMed's notice that it has withdrawn this PMID
 

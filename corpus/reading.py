@@ -1,5 +1,6 @@
 """Reading a literature file in whichever format its content shows."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -22,10 +23,11 @@ def read_records(path: Path) -> Iterator[AsRead]:
                 "this is neither PubMed XML nor JSON Lines (one object on each line). Export the papers as one "
                 "of those, or use `litlattice ontology add` if it is an ontology."
             )
-        count = 0
+        count, source = 0, tidy(path.name)
         for count, read in enumerate(reader.read(stream), start=1):
             if len(read.record.title) + len(read.record.abstract) > MAX_TEXT_LENGTH:
                 raise FormatError(f"record {count} is over {MAX_TEXT_LENGTH:,} characters long. Split it.")
-            yield AsRead(replace(read.record, source=tidy(path.name)), read.original)
+            digest = hashlib.sha256(f"{source}\n".encode() + read.original).hexdigest()[:24]
+            yield AsRead(replace(read.record, source=source, digest=digest), read.original)
         if not count:
             raise FormatError(f"this {reader.NAME} file holds no records.")

@@ -6,8 +6,11 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
+from marisa_trie import Trie
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from corpus.errors import reading_own_file
 
 T = TypeVar("T")
 
@@ -17,7 +20,8 @@ def save_json(path: Path, value: object) -> None:
 
 
 def load_json(path: Path, kind: type[T]) -> T:
-    return msgspec.json.decode(path.read_bytes(), type=kind)
+    with reading_own_file(path):
+        return msgspec.json.decode(path.read_bytes(), type=kind)
 
 
 def save_array(path: Path, array: NDArray[Any]) -> None:
@@ -25,7 +29,13 @@ def save_array(path: Path, array: NDArray[Any]) -> None:
 
 
 def load_array(path: Path) -> NDArray[Any]:
-    return np.asarray(np.load(path.with_name(f"{path.name}.npy"), mmap_mode="r"))
+    with reading_own_file(file := path.with_name(f"{path.name}.npy")):
+        return np.asarray(np.load(file, mmap_mode="r"))
+
+
+def load_trie(path: Path) -> Trie:
+    with reading_own_file(path):
+        return Trie().mmap(str(path))
 
 
 def save_matrix(folder: Path, matrix: csr_array) -> None:

@@ -38,11 +38,6 @@ def read_ontologies(path: Path, progress: Progress = SILENT, source: str = "") -
     return ontologies_of(parsed, source or path.name, progress)
 
 
-def read_ontology(path: Path, progress: Progress = SILENT) -> Ontology:
-    """The largest ontology in the file."""
-    return read_ontologies(path, progress)[0]
-
-
 def ontologies_of(parsed: Parsed, source: str, progress: Progress) -> list[Ontology]:
     if not (terms := parsed.terms()):
         cause = f" (skipped {parsed.skipped[0]})" if parsed.skipped else ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from marisa_trie import Trie
 
 from corpus.progress import SILENT, Progress
-from corpus.stored import Rows, load_json, save_json
+from corpus.stored import Rows, load_json, load_trie, save_json
 from ontology.equivalence import equivalents
 from ontology.hierarchy import Hierarchy, PlacedTerm
 from ontology.kinds import Kind, is_family, kind_of
@@ -41,7 +41,7 @@ class Vocabulary(Mapping[str, Concept]):
         self.folder = folder
         self.loaded = load_json(folder / "ontologies.json", list[Loaded])
         self.lexicon = Lexicon(folder / "lexicon")
-        self._ids = Trie().mmap(str(folder / "ids.marisa"))
+        self._ids = load_trie(folder / "ids.marisa")
         self._concepts = Rows(folder / "concepts", Concept)
         self._successors = load_json(folder / "successors.json", dict[str, str])
         self.current = lru_cache(_CACHED_CONCEPTS)(self._current)
@@ -119,8 +119,9 @@ class Vocabulary(Mapping[str, Concept]):
         return concept.kind if (concept := self.current(id_)) else Kind.OTHER
 
     def _current(self, id_: str) -> Concept | None:
-        """The concept of this id, or the one that replaced it."""
-        return self.get(id_) or self.get(self._successors.get(id_, ""))
+        """The concept of this id, or the one that replaced it. SPARQL writes the prefix in lower case."""
+        prefix, colon, local = id_.partition(":")
+        return self.get(id_) or self.get(self._successors.get(id_, "")) or self.get(prefix.upper() + colon + local)
 
 
 def _loaded(ontology: Ontology) -> Loaded:

@@ -20,8 +20,8 @@ MEDIA_TYPES = {
     "bioc-json": "application/json",
 }
 
-# The first line, or the first sentence of a text that is one paragraph.
-_TITLES = (re.compile(r"\s*\S.{0,400}(?=\n\s*\S)"), re.compile(r"(?s).*?[.?!](?=\s+[^\sa-z])"))
+# The first line, or the first sentence of a text that is one paragraph or is wrapped.
+_TITLES = (re.compile(r"\s{0,99}\S.{0,400}(?=\n(?![ \t]*[a-z])\s*\S)"), re.compile(r"(?s).*?[.?!](?=\s+[^\sa-z])"))
 
 
 @dataclass(frozen=True)

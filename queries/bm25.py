@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from corpus.paper import Paper
 from corpus.sparse import from_rows
-from corpus.stored import load_matrix, save_matrix
+from corpus.stored import load_matrix, load_trie, save_matrix
 from corpus.text import STOP_WORDS, words
 
 # Lucene's defaults.
@@ -35,7 +35,7 @@ def stems(text: str) -> list[str]:
 
 class TextIndex:
     def __init__(self, folder: Path) -> None:
-        self._stems = Trie().mmap(str(folder / "stems.marisa"))
+        self._stems = load_trie(folder / "stems.marisa")
         self._scores = load_matrix(folder / "scores")
 
     @staticmethod

@@ -19,6 +19,8 @@ MESH = [
     ("D020820", "Dyskinesias", "C10.228", "", ""),
     ("D004409", "Dyskinesia, Drug-Induced", "C10.228.275", "", ""),
     ("D003924", "Diabetes Mellitus, Type 2", "C18.452.149", "", ""),
+    ("D003922", "Diabetes Mellitus, Type 1", "C18.452.124", "", ""),
+    ("D001205", "Vitamin C", "D02.241", "", ""),
     ("D000544", "Alzheimer Disease", "C10.574", "", ""),
     ("D019216", "Metals, Heavy", "D01.268", "", ""),
     ("D015032", "Zinc", "D01.268.940", "", "A metallic element that enzymes need."),

@@ -71,6 +71,8 @@ def main() -> None:
         cli(prog_name="litlattice")
     except LitLatticeError as error:
         sys.exit(f"litlattice: {error}")
+    except UnicodeEncodeError:
+        sys.exit("litlattice: an argument is not valid text. Check that your terminal uses UTF-8.")
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"litlattice: {place}{error.strerror or error}.")

@@ -2,10 +2,13 @@
 
 import gc
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from corpus.errors import LitLatticeError
 
 if TYPE_CHECKING:
     from app.library import Library
@@ -86,14 +89,16 @@ def run(context: typer.Context, change: Callable[["Library", "Progress"], bool])
 
     gc.set_threshold(_GC_THRESHOLD)
     library, progress = Library(context.obj), TerminalProgress()
-    before = generation.summary().papers if (generation := library.current()) else 0
+    before = None
+    with suppress(LitLatticeError):  # there may be no library yet, or one that the change is to mend
+        before = library.published().summary().papers
     changed = change(library, progress)
     summary = library.published().summary()
+    growth = f" ({summary.papers - before:+,})" if before and summary.papers != before else ""
     print(
-        f"{'The library now holds' if changed else 'Nothing changed. The library holds'} {summary.papers:,} papers"
-        f"{f' ({summary.papers - before:+,})' if summary.papers != before else ''}, "
-        f"{sum(ontology.terms for ontology in summary.ontologies):,} ontology terms "
-        f"and {summary.lattice_concepts:,} lattice concepts.",
+        f"{'Done' if changed else 'Nothing changed'}. Papers: {summary.papers:,}{growth}. "
+        f"Ontology terms: {sum(ontology.terms for ontology in summary.ontologies):,}. "
+        f"Lattice concepts: {summary.lattice_concepts:,}.",
         flush=True,
     )
     for advice in summary.advice:

@@ -15,9 +15,10 @@ BREAK = "| "  # stands for punctuation that few names run across
 
 _GREEK = "".join(GREEK)
 _PIECE = re.compile(rf"\d+|[{_GREEK}{_GREEK.upper()}]|[^\W\d_{_GREEK}{_GREEK.upper()}]+")
-_PUNCTUATED_GAP = re.compile(r"\n|[.,;:?!()\[\]=<>].*\s|\s.*[.,;:?!()\[\]=<>]")
-# A possessive, and the stop in "E. coli". Blanks of the same length keep the offsets.
-_UNSPOKEN = re.compile(r"['’][sS]\b|\.(?<=\b[A-Z]\.)(?= [a-z])")
+_PUNCTUATION = re.compile(r"[.,;:?!()\[\]=<>]")
+_SPACE = re.compile(r"\s")
+# A possessive, the stop in "E. coli", and a line's end within a sentence. Blanks as long keep the offsets.
+_UNSPOKEN = re.compile(r"['’][sS]\b|\.(?<=\b[A-Z]\.)(?=\s[a-z])|\n(?=[ \t]{0,8}[a-z])")
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _IRREGULAR = {
     "bacteria": "bacterium", "children": "child", "feet": "foot", "fungi": "fungus", "ganglia": "ganglion",
@@ -55,7 +56,7 @@ _MAY_BE_BRITISH = re.compile("ae|oe|our|[iy]s[eia]|re$|sulph|leuc|logue")  # spa
 def part_key(part: str) -> str:
     """The key of one token, or of the gap between two."""
     if not part[:1].isalnum():
-        return BREAK if _PUNCTUATED_GAP.search(part) else ""
+        return BREAK if "\n" in part or (_PUNCTUATION.search(part) and _SPACE.search(part)) else ""
     if part[-1] == "s" and part[:-1].isupper() and len(part) > 2:  # the plural of an abbreviation
         part = part[:-1]
     pieces = _PIECE.findall(part if part.isascii() else "".join(filter(str.isalnum, part)))

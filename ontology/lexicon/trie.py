@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from marisa_trie import Trie
 
-from corpus.stored import Rows
+from corpus.stored import Rows, load_trie
 from ontology.kinds import Kind
 from ontology.lexicon.names import Form, Name, Rank
 
@@ -28,10 +28,10 @@ class Sense(NamedTuple):
 
 class Lexicon:
     def __init__(self, folder: Path) -> None:
-        self._trie = Trie().mmap(str(folder / "keys.marisa"))
+        self._trie = load_trie(folder / "keys.marisa")
         self._rows = Rows(folder / "senses", tuple[Sense, ...])
         self.senses = lru_cache(_CACHED_KEYS)(self._senses)
-        self._first_words = Trie().mmap(str(folder / "first-words.marisa"))
+        self._first_words = load_trie(folder / "first-words.marisa")
         self._second_words = Rows(folder / "second-words", frozenset[str])
         self.second_words = lru_cache(_CACHED_KEYS)(self._words_after)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from corpus.errors import FormatError
 from corpus.paper import Paper
 from ontology.lexicon.spelling import KeyedText, key_of
-from ontology.linking.mentions import Span
+from ontology.linking.spans import Span
 from ontology.vocabulary import Vocabulary
 
 TEMPLATE = """\

@@ -1,14 +1,14 @@
 """The corpus's own terms for what no ontology names."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import compress, count
 
 from ontology.lexicon.names import GENERIC_KEYS
 from ontology.lexicon.spelling import KeyedText, part_key
-from ontology.linking.mentions import Span
+from ontology.linking.spans import Span, covered
 from ontology.terms import Term
 
 CONFIDENCE = 0.7
@@ -28,7 +28,7 @@ class Keyphrases:
 
     def find(self, text: KeyedText, named: Sequence[Span]) -> Iterator[Span]:
         """The longest keyphrases among the words that no mention covers."""
-        taken, resume = _covered(named), 0
+        taken, resume = covered(named), 0
         for first in text.keys_in(self._starts):
             if first >= resume and first not in taken:
                 for last, key in reversed(list(_phrases_from(text, first, taken))):
@@ -55,7 +55,7 @@ class PhraseCounts:
 
     def count(self, text: KeyedText, named: Sequence[Span]) -> None:
         """Count one paper. The first line of its text is its title."""
-        taken, title_end = _covered(named), text.text.find("\n")
+        taken, title_end = covered(named), text.text.find("\n")
         used, dwelt_on = set(), {}
         for first in compress(count(1, 2), map(_is_content_word, text.parts[1::2])):
             for last, key in _phrases_from(text, first, taken):
@@ -97,7 +97,3 @@ def _phrases_from(text: KeyedText, first: int, taken: Container[int]) -> Iterato
 def _is_content_word(token: str) -> bool:
     is_word = token.isascii() and token.isalpha() and len(token) > 2 and token[1:].islower()
     return is_word and part_key(token) not in GENERIC_KEYS and not token.endswith("ly")
-
-
-def _covered(spans: Iterable[Span]) -> set[int]:
-    return {place for span in spans for place in range(span.first, span.last + 1, 2)}

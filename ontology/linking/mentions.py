@@ -2,32 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple
 
 from corpus.text import TOKEN
 from ontology.kinds import Kind
-from ontology.lexicon.names import GENERIC_KEYS, Form, Rank
-from ontology.lexicon.spelling import BREAK, KeyedText, key_of
+from ontology.lexicon.names import Form, Rank
+from ontology.lexicon.spelling import KeyedText, key_of
 from ontology.linking.abbreviations import Definition, definitions
+from ontology.linking.coordination import with_coordinations
 from ontology.linking.scanner import Scanner
 from ontology.linking.senses import CONFIDENCE, HOMOGRAPHS, UNDEFINED_ABBREVIATION, Chooser
+from ontology.linking.spans import Span
 from ontology.vocabulary import Vocabulary
 
 NOTHING = ""  # what a short form means if its long form is no concept
 
-_CONJUNCTIONS = ("and", "or")
 _CAUSING = ("induced ", "associated ", "related ")
 _DRUG_INDUCED = ("drug induced ", "substance induced ", "toxic ")
 _SHORT_FORM_TOKENS = 3
-
-
-class Span(NamedTuple):
-    """A mention, from one token through another, by their places in `KeyedText.parts`."""
-
-    first: int
-    last: int
-    concept: str
-    confidence: float
 
 
 class ShortForms:
@@ -89,7 +80,7 @@ class MentionFinder:
             *abbreviated,
         ]
         spans = [span for span in _longest(readings) if span.concept != NOTHING]
-        return self._with_causes(text, self._with_coordinations(text, spans)), defined
+        return self._with_causes(text, with_coordinations(self._lexicon, text, spans)), defined
 
     def _meaning(self, definition: Definition, text: KeyedText, named: list[Span], chooser: Chooser) -> str:
         """The concept that the long form names, or else the sense of the short form that it spells out."""
@@ -102,23 +93,6 @@ class MentionFinder:
             if is_official_code or chooser.spelled_out_by(sense.concept, long_form):
                 return sense.concept
         return NOTHING
-
-    def _with_coordinations(self, text: KeyedText, spans: list[Span]) -> list[Span]:
-        """In "breast and ovarian cancer", "breast" begins a name that borrows the end of the next."""
-        added: dict[int, Span] = {}
-        for span in spans:
-            if span.last > span.first and span.first > 4 and text.parts[span.first - 2] in _CONJUNCTIONS:
-                place = span.first - 4
-                while place > 0 and (borrowing := self._borrowing(text, place, span)):
-                    added[place] = borrowing
-                    if text.parts[place - 1] != ", ":
-                        break
-                    place -= 2
-        if not added:
-            return spans
-        inside_a_name = {p for span in spans if span.last > span.first for p in range(span.first, span.last + 1)}
-        added = {place: span for place, span in added.items() if place not in inside_a_name}
-        return sorted([*(span for span in spans if span.first not in added), *added.values()])
 
     def _with_causes(self, text: KeyedText, spans: list[Span]) -> list[Span]:
         """After "levodopa-induced dyskinesia", that text's dyskinesia is the drug-induced one throughout."""
@@ -136,16 +110,6 @@ class MentionFinder:
             if narrower
             else spans
         )
-
-    def _borrowing(self, text: KeyedText, place: int, lender: Span) -> Span | None:
-        if text.keys[place] in GENERIC_KEYS and not text.parts[place].isupper():
-            return None
-        for start in range(lender.first + 2, lender.last + 1, 2):
-            ending = "".join(text.keys[start : lender.last + 1])
-            for sense in self._lexicon.senses(text.keys[place] + ending):
-                if sense.form <= Form.PLURAL and sense.concept != lender.concept and BREAK not in ending:
-                    return Span(place, lender.last, sense.concept, min(CONFIDENCE[sense.rank], lender.confidence))
-        return None
 
 
 def _longest(readings: list[Span]) -> Iterator[Span]:

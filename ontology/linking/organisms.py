@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ontology.kinds import Kind
 from ontology.lexicon.spelling import KeyedText
-from ontology.linking.mentions import Span
+from ontology.linking.spans import Span
 from ontology.vocabulary import Vocabulary
 
 HUMANS = "MESH:D006801"

@@ -26,7 +26,9 @@ AMBIGUOUS = 0.6
 HOMOGRAPHS = frozenset(map(key_of, word_list("ontology.linking", "homographs.txt")))
 
 _ION = re.compile(r"[A-Z][a-z]\d ?[+−]")  # Ca4+
-_PHRASAL_VERBS = frozenset(map(key_of, ["lead to", "accounting for", "fall into", "fall within", "map to", "rest of"]))
+_PHRASAL_VERB = re.compile(
+    r"lead (?!and |or |exposure |level )(\w+ ){0,3}to |accounting for |fall (into|within) |map to |rest of "
+)
 _EVERYDAY_ABBREVIATIONS = word_list("ontology.linking", "everyday_abbreviations.txt")
 _GENE_TALK = frozenset(map(key_of, word_list("ontology.linking", "gene_talk.txt")))
 
@@ -91,7 +93,7 @@ class Chooser:
 
     def _is_meant(self, concept: str, place: int) -> bool:
         """Whether a homograph has this sense: the text also names it, a sibling of it, or something below it."""
-        if "".join(self._text.keys[place : place + 3]) in _PHRASAL_VERBS:
+        if _PHRASAL_VERB.match("".join(self._text.keys[place : place + 9])):
             return False
         if self._is_question:
             return True

@@ -80,7 +80,7 @@ class Wikifier:
         }
 
     def paper_evidence(self, paper: Paper) -> dict[str, Evidence]:
-        body = f"{paper.text}\n"
+        body = f"{paper.text}\n\n"
         return gather(self.mentions(body + "; ".join(paper.keywords)), len(paper.title), len(body))
 
     def paper_links(self, paper: Paper, evidence: Mapping[str, Evidence]) -> dict[str, Link]:

@@ -45,8 +45,8 @@ def of_description(concept: str, topics: Iterable[str]) -> Iterator[str]:
     return _lines(_name("graph:descriptions"), statements)
 
 
-def of_record(mint: Minter, digest: str, read: AsRead) -> Iterator[str]:
-    subject = f"<{mint.record(digest)}>"
+def of_record(mint: Minter, read: AsRead) -> Iterator[str]:
+    subject = f"<{mint.record(read.record.digest)}>"
     original = base64.b64encode(zlib.compress(read.original, 1)).decode()
     fields = msgspec.json.encode(read.record).decode()
     statements = [(subject, "ll:fields", text(fields)), (subject, "ll:original", text(original))]

@@ -24,10 +24,9 @@ class StoreReader:
     def open(cls, folder: Path) -> Self:
         return cls(ox.Store.read_only(str(folder)))
 
-    def records(self) -> dict[str, Record]:
-        """By digest."""
-        rows = self._select("SELECT ?record ?fields { GRAPH graph:records { ?record ll:fields ?fields } }")
-        return {iri.rpartition("/")[2]: msgspec.json.decode(fields, type=Record) for iri, fields in rows}
+    def records(self) -> list[Record]:
+        rows = self._select("SELECT ?fields { GRAPH graph:records { [] ll:fields ?fields } }")
+        return [msgspec.json.decode(fields, type=Record) for (fields,) in rows]
 
     def records_as_read(self) -> Iterator[AsRead]:
         query = "SELECT ?fields ?bytes { GRAPH graph:records { [] ll:fields ?fields ; ll:original ?bytes } }"

@@ -1,7 +1,6 @@
 """Writing a new generation's store: a clone of the last one, in which only what changed is rewritten."""
 
-import hashlib
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -55,14 +54,11 @@ class StoreWriter:
         self._settle()
         return StoreReader(self._store)
 
-    def add_records(self, reads: Iterable[AsRead], known: Collection[str]) -> dict[str, Record]:
-        """Keep the records whose digests are not known, and return them by digest."""
-        added = {}
+    def add_records(self, reads: Iterable[AsRead]) -> list[Record]:
+        added = []
         for read in reads:
-            digest = hashlib.sha256(f"{read.record.source}\n".encode() + read.original).hexdigest()[:24]
-            if digest not in known and digest not in added:
-                added[digest] = read.record
-                self._queue(quads.of_record(self._mint, digest, read), ())
+            added.append(read.record)
+            self._queue(quads.of_record(self._mint, read), ())
         return added
 
     def write_terms(self, old: Hierarchy, new: Hierarchy) -> None:

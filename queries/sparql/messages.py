@@ -54,6 +54,7 @@ class Reply:
     media_type: str = ""
     body: bytes = b""
     error: str = ""
+    is_stores_fault: bool = False
 
 
 def send(pipe: IO[bytes], message: Task | Reply) -> None:

@@ -10,7 +10,7 @@ from queue import Empty, LifoQueue
 
 import psutil
 
-from corpus.errors import LitLatticeError, RequestError
+from corpus.errors import FileError, LitLatticeError, RequestError
 from queries.sparql.messages import Limits, Query, Reply, Task, receive, send
 
 WORKERS = 2
@@ -93,6 +93,8 @@ class SparqlRunner:
             reply = worker.ask(Task(str(store), query, self._limits))
         finally:
             self._idle.put(worker)
+        if reply.is_stores_fault:
+            raise FileError(store, f"the store cannot be read ({reply.error}). Restore a backup.")
         if reply.error:
             raise RequestError(reply.error)
         return reply

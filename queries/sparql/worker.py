@@ -70,7 +70,10 @@ def _dataset(query: Query) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)
 def _store(folder: str) -> ox.Store:
-    return ox.Store.read_only(folder)
+    try:
+        return ox.Store.read_only(folder)
+    except RuntimeError as error:  # how Oxigraph reports a corrupt file
+        raise OSError(str(error)) from error
 
 
 def main() -> None:
@@ -82,6 +85,8 @@ def main() -> None:
             reply = answer(task)
         except (RequestError, RuntimeError) as error:
             reply = Reply(error=str(error))
+        except OSError as error:
+            reply = Reply(error=str(error), is_stores_fault=True)
         faulthandler.cancel_dump_traceback_later()
         send(sys.stdout.buffer, reply)
 

@@ -47,7 +47,7 @@ def test_export_writes_the_same_bytes_as_the_download(library, client, tmp_path)
 def test_status(library, snapshot):
     status = json.loads(run(library, "status", "--json").stdout)
     assert (status["papers"], status["lattice_concepts"]) == (301, len(snapshot.knowledge.classes))
-    assert {o["name"]: o["terms"] for o in status["ontologies"]} == {"mesh": 34, "go": 3, "pro": 1, "ogg": 12}
+    assert {o["name"]: o["terms"] for o in status["ontologies"]} == {"mesh": 36, "go": 3, "pro": 1, "ogg": 12}
 
 
 def test_evaluate_linking(library, tmp_path):
@@ -71,6 +71,7 @@ def test_evaluate_linking(library, tmp_path):
         (["add", "missing.xml"], "missing.xml: no such file"),
         (["sparql", "missing.rq"], "missing.rq: no such file"),
         (["search", "zinc", "--limit", "-1"], "limit"),
+        (["sparql", b"ASK {} #\xff"], "not valid text"),
         (["similar", "qqq"], "has no vector"),
         (["export", "owl", "-o", "no/such/folder.owl"], "cannot be written"),
         (["demo", "--no-serve"], "holds your own papers"),
@@ -92,14 +93,17 @@ def test_heavy_libraries_wait_until_they_are_needed(modules, heavy):
 
 
 def test_every_command_and_option_is_documented():
-    def names(command, path):
-        yield path
-        yield from (option for parameter in command.params for option in parameter.opts if option.startswith("--"))
-        for name, below in getattr(command, "commands", {}).items():
-            yield from names(below, f"{path} {name}".strip())
+    def commands(group, path=""):
+        for name, command in group.commands.items():
+            yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(path + name, command)]
 
-    manual = (DOCS / "commands.md").read_text(encoding="utf-8")
-    assert [name for name in names(typer.main.get_command(cli), "") if name not in manual] == []
+    usages = re.findall(r"`([^`\n]+)`", (DOCS / "commands.md").read_text(encoding="utf-8"))
+    for name, command in commands(typer.main.get_command(cli)):
+        documented = {
+            word for usage in usages if f"{usage} ".startswith(f"{name} ") for word in re.split(r"[][ ]", usage)
+        }
+        options = [set(parameter.opts) for parameter in command.params if parameter.param_type_name == "option"]
+        assert documented and all(spellings & documented for spellings in options), name
 
 
 def test_the_documented_queries_find_something(client):
@@ -160,3 +164,18 @@ def test_a_download_with_another_hash_is_refused(small_starter, tmp_path):
     with pytest.raises(FileError, match="HASHES"):
         changes.build_demo(Library(tmp_path / "demo"))
     assert list(downloads.cache_folder().iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["summary.json", "knowledge/coined.json", "index/years.npy", "vocabulary/ids.marisa"])
+def test_a_damaged_derived_file_is_named_and_rebuild_mends_it(copy, name):
+    (copy.published().folder / name).write_bytes(b"")
+    command = ["status"] if name == "summary.json" else ["search", "zinc"]
+    assert re.fullmatch(
+        f"litlattice: .*{name}: the file is missing or damaged.*rebuild.*\n", run(copy, *command).stderr
+    )
+    assert run(copy, "rebuild").returncode == run(copy, *command).returncode == 0
+
+
+def test_a_damaged_store_is_not_blamed_on_the_query(copy):
+    (copy.published().store / "CURRENT").unlink()
+    assert "the store cannot be read" in run(copy, "sparql", "ASK {}").stderr

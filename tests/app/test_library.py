@@ -227,3 +227,37 @@ def test_the_base_of_iris_is_fixed_at_creation(tmp_path, monkeypatch):
     minted = {quad.subject.value for quad in quads(library) if "/paper/" in quad.subject.value}
     assert minted
     assert all(iri.startswith("https://lab.example/id/paper/") for iri in minted)
+
+
+@pytest.mark.parametrize("name", ["current", "library.json"])
+def test_a_lost_file_does_not_make_a_library_pass_for_an_empty_one(copy, tmp_path, name):
+    (copy.folder / name).unlink()
+    before = files(copy.folder)
+    with pytest.raises(FileError, match=f"{name}: the file is missing"):
+        changes.add_papers(copy, [write_papers(tmp_path / "p.jsonl", papers(1))])
+    assert files(copy.folder) == before
+
+
+def test_a_corrected_record_replaces_its_earlier_edition_but_a_namesake_does_not(blank, tmp_path):
+    def titles_after(*rows):
+        changes.add_papers(blank, [write_papers(tmp_path / "corpus.jsonl", rows)])
+        return {paper.title: paper for paper in knowledge(blank).papers.values()}
+
+    text = "Zinc was given to mice for a year, and they lived longer."
+    first = titles_after({"_id": 1, "title": "Zink", "text": text}, {"pmid": 5, "title": "Old", "text": "Long text"})
+    second = titles_after({"_id": 1, "title": "Zinc", "text": text}, {"pmid": 5, "title": "New", "text": "Text"})
+    assert second.keys() == {"Zinc", "New"}
+    assert second["Zinc"].former_ids == (first["Zink"].id,)
+    assert titles_after({"_id": 1, "title": "Asthma", "text": "Another corpus."}).keys() == {"Zinc", "New", "Asthma"}
+    changes.rebuild(blank)
+    assert len(knowledge(blank).papers) == 3
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [(f"block {ZINC} in pmid:999", "the paper pmid:999"), ("block spelter as zinc", "words that name nothing")],
+)
+def test_a_correction_that_could_do_nothing_is_refused(blank, rule, cause):
+    blank.corrections.write_text(rule)
+    with pytest.raises(FileError, match=cause):
+        changes.correct(blank)

@@ -25,6 +25,13 @@ def test_two_pmids_never_merge_and_a_doi_of_both_joins_neither():
     assert list(merge(records)) == ["doi:10.1000/x", "pmid:1", "pmid:2"]
 
 
+def test_a_doi_that_different_papers_share_merges_none_of_them():
+    titles = ["Zinc in rats", "Asthma in children"]
+    papers = merge([record(doi="10.1000/supplement", title=title, source_ids=(title,)) for title in titles])
+    assert sorted(paper.title for paper in papers.values()) == sorted(titles)
+    assert len(merge([record(doi="10.1000/x", title=title) for title in ("Zinc in rats.", "ZINC IN THE RAT", "")])) == 1
+
+
 def test_equal_content_merges_but_a_bare_title_does_not():
     assert len(merge([record(title="T", abstract="A", source_ids=(id_,)) for id_ in "ab"])) == 1
     assert len(merge([record(title="Reply", source_ids=(id_,)) for id_ in "ab"])) == 2

@@ -6,7 +6,7 @@ import pytest
 
 from corpus.errors import FileError
 from corpus.progress import Progress
-from ontology.reading import read_ontologies, read_ontology
+from ontology.reading import read_ontologies
 from ontology.terms import Subheading, Term, curie_of, iri_of, unpack_subheadings
 
 FIXTURES = Path(__file__).parents[1] / "fixtures/ontologies"
@@ -34,6 +34,10 @@ class Notes(Progress):
 
     def note(self, message):
         self.text += f"{message}\n"
+
+
+def read_ontology(*arguments):
+    return read_ontologies(*arguments)[0]
 
 
 def fixture(name):

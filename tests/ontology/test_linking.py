@@ -33,6 +33,7 @@ def wikifier(untrained):
     ("written", "label"),
     [
         ("nanoparticle", "Nanoparticles"),
+        ("heart\r\n  failure", "Heart Failure"),
         ("zinc-oxide", "Zinc Oxide"),
         ("ZnO", "Zinc Oxide"),
         ("TNFα", "Tumor Necrosis Factor-alpha"),
@@ -88,6 +89,19 @@ def test_a_coordination_names_each_of_its_parts(wikifier):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("vitamins A and C", ["Vitamin A", "Vitamin C"]),
+        ("type 1 and 2 diabetes mellitus", ["Diabetes Mellitus, Type 1", "Diabetes Mellitus, Type 2"]),
+        ("type 1 or type 2 diabetes mellitus", ["Diabetes Mellitus, Type 1", "Diabetes Mellitus, Type 2"]),
+        ("vitamin A and 2 others", ["Vitamin A"]),
+    ],
+)
+def test_a_coordination_of_letters_or_numbers(wikifier, text, labels):
+    assert [label for _, label in links(wikifier, text)] == labels
+
+
 def test_the_papers_own_definition_wins(wikifier):
     assert links(wikifier, "Heart failure (HF) alters gene expression. HF kills.")[1:] == [("HF", "Heart Failure")] * 2
     assert links(wikifier, "The estimated glomerular filtration rate (EGFR) and protein. EGFR fell.") == []
@@ -116,6 +130,7 @@ def test_a_cause_narrows_a_disease(wikifier):
         ("egfr", ["EGFR"]),
         ("was the cat fed", []),
         ("lead and vitamin a", ["Lead", "Vitamin A"]),
+        ("what may lead people to zinc", ["Zinc"]),
         ("does zinc lead to cancer", ["Zinc", "Neoplasms"]),
     ],
 )

@@ -123,7 +123,7 @@ def test_mentions_are_the_longest_names_with_exact_offsets(wikipedia):
         ("type II diabetes", "Type 2 diabetes"),
         ("Sjo\u0308gren syndrome", "Sjögren's syndrome"),
     ]
-    assert linked(wikipedia, "Zinc\noxide") == [("Zinc", "Zinc")]
+    assert linked(wikipedia, "Zinc\nOxide") == [("Zinc", "Zinc")]
     assert wikipedia.topics("") == {}
 
 
