@@ -3,7 +3,10 @@
     python -m benchmarks.weighting CORPUS... --library DIR --ratings FOLDER [--settings paper] [--epochs N]
 
 The library gives the ontologies. Both get the same seed, so the same start, order and noise words: the weights are the
-only difference. The paper's rate is so low that it needs its 150 epochs; with fewer, it is raised in proportion.
+only difference.
+
+The paper's rate is so low that it needs its 150 epochs. With fewer, the rate is raised in proportion, and the
+negatives, whose number the paper does not give, fall to the default: at such a rate a hundred drown the signal.
 """
 
 import tempfile
@@ -13,7 +16,7 @@ from statistics import mean, stdev
 from benchmarks.vectors import TuningSets, read_training_input, training_parser
 from embeddings.encoding import encode
 from embeddings.pairs import no_scores
-from embeddings.settings import NAMED, PAPER
+from embeddings.settings import DEFAULT, NAMED, PAPER
 from embeddings.training import fit
 
 SEEDS = (0, 1, 2)
@@ -25,8 +28,10 @@ def main() -> None:
     arguments = parser.parse_args()
     settings = NAMED[arguments.settings]
     if epochs := arguments.epochs:
-        factor = PAPER.epochs / epochs if settings is PAPER else 1
-        settings = replace(settings, epochs=epochs, min_steps=0, learning_rate=settings.learning_rate * factor)
+        if settings is PAPER and epochs < PAPER.epochs:
+            rate = PAPER.learning_rate * PAPER.epochs / epochs
+            settings = replace(PAPER, learning_rate=rate, negatives=DEFAULT.negatives)
+        settings = replace(settings, epochs=epochs, min_steps=0)
     texts, pair_scores = read_training_input(arguments)
     tuning = TuningSets(arguments.ratings)
 

@@ -19,7 +19,9 @@ DEFAULT_MEASURE = "refined"
 MEASURES = (DEFAULT_MEASURE, "more", *by_path.MEASURES, "wlm")
 MAX_TERM_LENGTH = 1000
 
-MIN_NEIGHBOUR_COUNT = 20  # rarer words are mostly slips, and abbreviations that one paper coined
+# Times the root of the corpus's length: 10 uses in 4M words, 25 in 25M. Rarer words are mostly slips, and
+# abbreviations that one paper coined.
+_NEIGHBOUR_USES = 1 / 200
 _CANDIDATES = 4  # for each neighbour asked for, since many are spellings of another
 
 
@@ -46,10 +48,7 @@ def similarity(snapshot: Snapshot, a: str, b: str, measure: str = DEFAULT_MEASUR
         return None
     if measure == "wlm":
         return snapshot.model.in_links.relatedness(first.same[0], second.same[0])
-    vocabulary = snapshot.vocabulary
-    paths = by_path.Paths(lambda id_: concept.term if (concept := vocabulary.get(id_)) else None)
-    p, q = ([position for id_ in concept.same for position in paths.positions(id_)] for concept in (first, second))
-    return by_path.similarity(measure, p, q, mesh_depths(vocabulary))
+    return _by_path(snapshot.vocabulary, measure, first, second)
 
 
 def neighbours(snapshot: Snapshot, term: str, count: int) -> list[Neighbour]:
@@ -60,7 +59,7 @@ def neighbours(snapshot: Snapshot, term: str, count: int) -> list[Neighbour]:
         raise RequestError(
             f"{term!r} has no vector: neither the papers nor the ontologies know it. Check the spelling."
         )
-    names = terms.words.nearest(vector, _CANDIDATES * count, MIN_NEIGHBOUR_COUNT)
+    names = terms.words.nearest(vector, _CANDIDATES * count, int(_NEIGHBOUR_USES * terms.words.counts.sum() ** 0.5))
     names = [word for word in names if not word[0].isdigit() and len(word) > 1]
     if concepts := snapshot.model.concept_vectors:
         names += concepts.nearest(vector, _CANDIDATES * count)
@@ -107,6 +106,14 @@ def wording(snapshot: Snapshot, term: str) -> str:
 def mesh_depths(vocabulary: Vocabulary) -> dict[str, int]:
     """MeSH's depth for each of its categories, in nodes, with the category above the top descriptors."""
     return dict.fromkeys(ascii_uppercase, 1 + max((loaded.tree_depth for loaded in vocabulary.loaded), default=0))
+
+
+def _by_path(vocabulary: Vocabulary, measure: str, *pair: Concept) -> float | None:
+    """In MeSH for two descriptors, as in the paper, and otherwise in any ontology that has both things."""
+    paths = by_path.Paths(lambda id_: concept.term if (concept := vocabulary.get(id_)) else None)
+    in_mesh = all(concept.term.tree_numbers for concept in pair)
+    a, b = ([p for id_ in ([c.term.id] if in_mesh else c.same) for p in paths.positions(id_)] for c in pair)
+    return by_path.similarity(measure, a, b, mesh_depths(vocabulary))
 
 
 def _check(*terms: str) -> None:
