@@ -16,10 +16,10 @@ pair, learning rate with linear decay, and epochs, and may use every core. Where
 - gensim trains on every core. The trainer takes its steps on one, and prepares batches on another.
 - Only the trainer computes and applies MORE's weights.
 
-Words a second are the corpus's words, before subsampling, times the epochs, over the wall-clock time. The
-trainer's clock covers the whole `train` call: tokenising, the vocabulary, the pair scores, importing
-TensorFlow and compiling. gensim's covers only its epochs, on its fastest path (`corpus_file`), with the text
-already tokenised and its vocabulary built. Neither covers reading the input files.
+Words a second are the corpus's words, before subsampling, times the epochs, over the wall-clock time. gensim's
+clock covers only its epochs, on its fastest path (`corpus_file`), with the text already tokenised and its vocabulary
+built. The trainer has two: one for its epochs, with importing TensorFlow and compiling, and one that also covers
+tokenising, the vocabulary and finding the words in the ontologies. None covers reading the input files.
 
 Quality is that of the measure `more` on the tuning sets.
 """
@@ -34,8 +34,9 @@ from pathlib import Path
 from benchmarks.vectors import TuningSets, read_training_input, training_parser
 from corpus.text import words
 from embeddings.batches import NOISE_POWER
+from embeddings.encoding import encode
 from embeddings.settings import DEFAULT, Settings
-from embeddings.training import FINAL_RATE, train
+from embeddings.training import FINAL_RATE, fit
 from embeddings.vectors import WordVectors
 
 
@@ -68,8 +69,7 @@ def train_gensim(texts: list[str], settings: Settings) -> tuple[WordVectors, flo
 
 
 def main() -> None:
-    parser = training_parser(__doc__)
-    arguments = parser.parse_args()
+    arguments = training_parser(__doc__).parse_args()
     # No minimum of steps, which would give the trainer alone more epochs on a small corpus.
     settings = replace(DEFAULT, epochs=arguments.epochs or DEFAULT.epochs, min_steps=0)
     texts, pair_scores = read_training_input(arguments)
@@ -83,14 +83,17 @@ def main() -> None:
         tuning.report(name, vectors.similarity)
 
     start = time.perf_counter()
-    ours = train(texts, pair_scores, settings)
-    our_seconds = time.perf_counter() - start
-    if ours is None:
-        parser.error("the corpus is too small to train on")
+    with tempfile.TemporaryFile() as file:
+        corpus = encode(texts, file, settings.min_count)
+        pairs = pair_scores(corpus.vocabulary)
+        preparing = time.perf_counter() - start
+        ours = fit(corpus, pairs, settings)
+    our_seconds = time.perf_counter() - start - preparing
     report("MORE", ours, our_seconds)
     theirs, their_seconds = train_gensim(texts, settings)
     report("gensim", theirs, their_seconds)
-    print(f"ratio: {their_seconds / our_seconds:.1f}x")
+    whole = their_seconds / (our_seconds + preparing)
+    print(f"ratio: {their_seconds / our_seconds:.2f}x; with the trainer's {preparing:.1f} s of preparing, {whole:.2f}x")
 
 
 if __name__ == "__main__":
