@@ -15,6 +15,15 @@ class Heading:
     name: str = ""
     major: bool = False
     qualifiers: tuple[str, ...] = ()
+    major_qualifiers: tuple[str, ...] = ()  # those that have the star themselves
+
+
+@dataclass(frozen=True, slots=True)
+class Substance:
+    """A chemical, or another supplementary concept, that NLM's indexers listed."""
+
+    id: str
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,6 +42,15 @@ class Citation:
     keywords: tuple[str, ...] = ()
     publication_types: tuple[str, ...] = ()
     headings: tuple[Heading, ...] = ()
+    substances: tuple[Substance, ...] = ()
+    journal_abbreviation: str = ""
+    issns: tuple[str, ...] = ()
+    affiliations: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()  # as MEDLINE's codes: eng
+    # Dates are 2021, 2021-06 or 2021-06-03.
+    published: tuple[str, ...] = ()  # in print and online
+    entered: str = ""  # PubMed's Entry Date
+    created: str = ""  # PubMed's Create Date
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,6 +80,10 @@ class Paper(Citation):
     @property
     def text(self) -> str:
         return f"{self.title}\n{self.abstract}"
+
+    @property
+    def is_retracted(self) -> bool:
+        return "Retracted Publication" in self.publication_types
 
 
 def normal_doi(written: str) -> str:

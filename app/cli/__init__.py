@@ -7,50 +7,34 @@ from typing import Annotated
 
 import typer
 
-from app.cli import asking, building, evaluating, serving, vectors
+from app.cli import asking, building, evaluating, graph, papers, searching, serving, vectors
 from corpus.errors import LitLatticeError
 
 
-def _group(help_: str) -> typer.Typer:
-    return typer.Typer(
+def _group(help_: str, *parts: typer.Typer) -> typer.Typer:
+    group = typer.Typer(
         help=help_,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
+    for part in parts:
+        group.add_typer(part)
+    return group
 
 
-cli = _group("A search engine and knowledge graph for your biomedical papers. Start with: litlattice demo")
-ontology = _group("Add, list and remove ontologies.")
-topics = _group("Choose where the lattice's topics come from.")
-evaluate = _group("Score the library against labelled data.")
-export = _group("Write out what the library has learned.")
-
-cli.command()(serving.demo)
-cli.command()(building.add)
-cli.command()(asking.search)
-cli.command()(serving.serve)
-cli.command()(asking.annotate)
-cli.command()(vectors.similar)
-cli.command()(asking.sparql)
-cli.command()(asking.status)
-cli.command()(building.correct)
-cli.command()(vectors.train)
-cli.command()(building.rebuild)
-ontology.command("add")(building.add_ontologies)
-ontology.command("list")(asking.list_ontologies)
-ontology.command("remove")(building.remove_ontologies)
-topics.command("wikipedia")(building.wikipedia_topics)
-topics.command("ontologies")(building.ontology_topics)
-evaluate.command()(evaluating.linking)
-evaluate.command("similarity")(vectors.evaluate_similarity)
-export.command("owl")(asking.export_owl)
-export.command("vectors")(vectors.export_vectors)
-cli.add_typer(ontology, name="ontology")
-cli.add_typer(topics, name="topics")
-cli.add_typer(export, name="export")
-cli.add_typer(evaluate, name="evaluate")
+cli = _group(
+    "A search engine and knowledge graph for your biomedical papers. Start with: litlattice demo",
+    *(module.commands for module in (serving, papers, searching, asking, vectors, graph, building)),
+)
+for _name, _help, _parts in (
+    ("ontology", "Add, list and remove ontologies.", [building.ontology_commands, asking.ontology_commands]),
+    ("topics", "Choose where the lattice's topics come from.", [building.topics_commands]),
+    ("export", "Write out papers, or what the library has learned.", [papers.exports, graph.exports, vectors.exports]),
+    ("evaluate", "Score the library against labelled data.", [evaluating.evaluations, vectors.evaluations]),
+):
+    cli.add_typer(_group(_help, *_parts), name=_name)
 
 
 @cli.callback()

@@ -14,21 +14,13 @@ if TYPE_CHECKING:
     from app.library import Library
     from corpus.progress import Progress
 
+commands, ontology_commands, topics_commands = typer.Typer(), typer.Typer(), typer.Typer()
+
 # A build makes millions of objects that form no cycles, and Python would search them all again and again.
 _GC_THRESHOLD = 1_000_000
 
 
-def add(
-    context: typer.Context,
-    paths: Annotated[list[Path], typer.Argument(metavar="FILE|DIR...", help="Plain or compressed.")],
-    no_train: Annotated[bool, typer.Option("--no-train", help="Keep the model even if a new one is due.")] = False,
-) -> None:
-    """Add papers from PubMed XML or JSON Lines files."""
-    from app import changes
-
-    run(context, lambda library, progress: changes.add_papers(library, paths, not no_train, progress))
-
-
+@ontology_commands.command("add")
 def add_ontologies(
     context: typer.Context,
     sources: Annotated[
@@ -46,6 +38,7 @@ def add_ontologies(
     run(context, lambda library, progress: changes.add_ontologies(library, sources, progress))
 
 
+@ontology_commands.command("remove")
 def remove_ontologies(context: typer.Context, names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:
     """Remove ontologies, and link the papers again."""
     from app import changes
@@ -53,6 +46,7 @@ def remove_ontologies(context: typer.Context, names: Annotated[list[str], typer.
     run(context, lambda library, progress: changes.remove_ontologies(library, names, progress))
 
 
+@commands.command()
 def rebuild(context: typer.Context) -> None:
     """Derive everything again from the stored terms, records and model."""
     from app import changes
@@ -60,6 +54,7 @@ def rebuild(context: typer.Context) -> None:
     run(context, changes.rebuild)
 
 
+@commands.command()
 def correct(context: typer.Context) -> None:
     """Apply the library's corrections.txt, which blocks links and adds synonyms. The first call writes one."""
     from app import changes
@@ -67,6 +62,7 @@ def correct(context: typer.Context) -> None:
     run(context, changes.correct)
 
 
+@topics_commands.command("wikipedia")
 def wikipedia_topics(
     context: typer.Context, dump: Annotated[Path, typer.Argument(help="MediaWiki XML, plain or compressed.")]
 ) -> None:
@@ -76,6 +72,7 @@ def wikipedia_topics(
     run(context, lambda library, progress: changes.choose_topics(library, dump, progress))
 
 
+@topics_commands.command("ontologies")
 def ontology_topics(context: typer.Context) -> None:
     """Build the lattice from the ontologies' concepts and the keyphrases. This is the default."""
     from app import changes

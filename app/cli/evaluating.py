@@ -8,7 +8,10 @@ import typer
 from app.cli.asking import AsJson, snapshot_of
 from corpus.errors import FileError
 
+evaluations = typer.Typer()
 
+
+@evaluations.command()
 def linking(
     context: typer.Context,
     path: Annotated[Path, typer.Argument(help="A PubTator file, plain or compressed.")],

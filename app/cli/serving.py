@@ -8,9 +8,12 @@ import typer
 
 from app.cli import building
 
+commands = typer.Typer()
+
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")]
 
 
+@commands.command()
 def demo(
     context: typer.Context,
     port: Port = 8000,
@@ -33,6 +36,7 @@ def demo(
         serve(context, port=port)
 
 
+@commands.command()
 def serve(
     context: typer.Context,
     host: Annotated[str, typer.Option(help="The address to listen on. There is no login.")] = "127.0.0.1",

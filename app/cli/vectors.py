@@ -14,6 +14,8 @@ from app.cli.building import run
 if TYPE_CHECKING:
     from app.evaluation.similarity import Correlation, Score
 
+commands, exports, evaluations = typer.Typer(), typer.Typer(), typer.Typer()
+
 
 class SettingsName(StrEnum):
     default = "default"
@@ -26,6 +28,7 @@ class VectorFormat(StrEnum):
     projector = "projector"
 
 
+@commands.command()
 def train(
     context: typer.Context,
     seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="Default: the last one, or 0.")] = None,
@@ -42,6 +45,7 @@ def train(
     run(context, lambda library, progress: changes.train(library, seed, progress, settings))
 
 
+@commands.command()
 def similar(
     context: typer.Context,
     term: Annotated[str, typer.Argument(help="A word, a phrase or a concept's id.")],
@@ -64,6 +68,7 @@ def similar(
         printing.table((n.term, printing.figure(n.score), n.concept or "") for n in neighbours(snapshot, term, limit))
 
 
+@exports.command("vectors")
 def export_vectors(
     context: typer.Context,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PATH", help="For the projector, a folder.")],
@@ -86,6 +91,7 @@ def export_vectors(
     print(f"Wrote {len(vectors):,} vectors of generation {snapshot.generation} to {output}.", file=sys.stderr)
 
 
+@evaluations.command("similarity")
 def evaluate_similarity(
     context: typer.Context,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Tables of two terms and their ratings.")],

@@ -1,4 +1,4 @@
-"""The JSON API and the OWL download."""
+"""The JSON API."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,6 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from app.web.requests import json_body, json_response, search_request, snapshot
 from corpus.paper import Paper
-from ontology.export import owl_document
 from queries.annotation import MEDIA_TYPES, annotate_as
 from queries.search import search
 from queries.similarity import DEFAULT_MEASURE, similarity
@@ -68,11 +67,3 @@ def status() -> Response:
 @blueprint.get("/healthz")
 def health() -> Response:
     return json_response({"status": "ok", "generation": snapshot().generation})
-
-
-@blueprint.get("/export/ontology.owl")
-def ontology() -> Response:
-    current = snapshot()
-    parts = owl_document(current.knowledge, current.concepts, current.mint, current.generation)
-    headers = {"Content-Disposition": 'attachment; filename="ontology.owl"'}
-    return Response(parts, mimetype="application/rdf+xml", headers=headers)

@@ -97,20 +97,13 @@ def test_every_command_and_option_is_documented():
         for name, command in group.commands.items():
             yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(path + name, command)]
 
-    usages = re.findall(r"`([^`\n]+)`", (DOCS / "commands.md").read_text(encoding="utf-8"))
+    usages = [usage for page in DOCS.glob("*.md") for usage in re.findall(r"`([^`\n]+)`", page.read_text("utf-8"))]
     for name, command in commands(typer.main.get_command(cli)):
         documented = {
             word for usage in usages if f"{usage} ".startswith(f"{name} ") for word in re.split(r"[][ ]", usage)
         }
         options = [set(parameter.opts) for parameter in command.params if parameter.param_type_name == "option"]
         assert documented and all(spellings & documented for spellings in options), name
-
-
-def test_the_documented_queries_find_something(client):
-    queries = re.findall(r"```sparql\n(.*?)```", (DOCS / "graph.md").read_text(encoding="utf-8"), re.DOTALL)
-    assert queries
-    for query in queries:
-        assert client.post("/sparql", data={"query": query}).json["results"]["bindings"], query
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 import json
+import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -87,3 +89,12 @@ def test_the_default_graph_is_the_union_unless_the_query_chooses(run):
 
 def test_no_triple_stands_in_two_graphs(run):
     assert not run("ASK { GRAPH ?g { ?s ?p ?o } GRAPH ?h { ?s ?p ?o } FILTER (?g != ?h) }")["boolean"]
+
+
+def test_the_documented_queries_find_something(client):
+    queries = re.findall(
+        r"```sparql\n(.*?)```", (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    assert queries
+    for query in queries:
+        assert client.post("/sparql", data={"query": query}).json["results"]["bindings"], query
