@@ -26,6 +26,14 @@ class Substance:
     name: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A part of the full text, with one line for each paragraph."""
+
+    heading: str
+    text: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Citation:
     """The fields that records and papers share. An unknown field is empty."""
@@ -38,8 +46,15 @@ class Citation:
     abstract: str = ""
     year: int | None = None
     journal: str = ""
-    authors: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    publisher: str = ""
+    url: str = ""
+    authors: tuple[str, ...] = ()  # as MEDLINE writes them: Smith JA
+    full_authors: tuple[str, ...] = ()  # the same people, as fully as known: Smith, Jane A
+    keywords: tuple[str, ...] = ()  # the authors' own
+    index_terms: tuple[str, ...] = ()  # a database's: Emtree, Keywords Plus, or MeSH names without their ids
     publication_types: tuple[str, ...] = ()
     headings: tuple[Heading, ...] = ()
     substances: tuple[Substance, ...] = ()
@@ -51,6 +66,9 @@ class Citation:
     published: tuple[str, ...] = ()  # in print and online
     entered: str = ""  # PubMed's Entry Date
     created: str = ""  # PubMed's Create Date
+    status: str = ""  # PubMed's: MEDLINE, PubMed-not-MEDLINE, In-Process, Publisher
+    body: tuple[Section, ...] = ()  # the full text, without title, abstract and references
+    added: str = ""  # the day on which the library first had it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -90,8 +108,3 @@ def normal_doi(written: str) -> str:
     """The bare, lower-case DOI in any of its spellings, or nothing."""
     found = _DOI.search(unquote(written) if "doi.org/" in written else written)
     return found[0].lower().rstrip(".") if found else ""
-
-
-def year_in(date: str) -> int | None:
-    found = re.search(r"(?<!\d)(1[6-9]|20)\d\d(?=(\d{4})?(?!\d))", date)
-    return int(found[0]) if found else None

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from corpus.dates import year_in
 from corpus.errors import FormatError
 from corpus.files import Stream, text_of
-from corpus.paper import AsRead, Heading, Record, normal_doi, year_in
+from corpus.paper import AsRead, Heading, Record, normal_doi
 from corpus.text import tidy
 
 NAME = "JSON Lines"

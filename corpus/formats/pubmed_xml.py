@@ -1,15 +1,31 @@
 """PubMed XML, as in NLM's baseline and update files and in EFetch's answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
+from corpus.dates import iso_date, year_in
 from corpus.errors import FormatError
 from corpus.files import Element, Stream, xml_records
-from corpus.paper import AsRead, Heading, Record, normal_doi, year_in
+from corpus.paper import AsRead, Heading, Record, Substance, normal_doi
 from corpus.text import tidy
 
 NAME = "PubMed XML"
+
+_NOTHING = etree.Element("nothing")
+
+
+class _Parts(dict[object, Element]):
+    """The first child with each tag, of some elements. This is several times quicker than lxml's paths."""
+
+    def __init__(self, *parents: Element) -> None:
+        super().__init__({child.tag: child for parent in reversed(parents) for child in reversed(parent)})
+
+    def __missing__(self, _: object) -> Element:
+        return _NOTHING
+
+    def text(self, tag: str) -> str:
+        return _text(self[tag]) if tag in self else ""
 
 
 def recognises(head: str) -> bool:
@@ -26,74 +42,105 @@ def read(stream: Stream) -> Iterator[AsRead]:
 
 
 def _record(element: Element) -> Record:
-    citation = _first(element, "MedlineCitation", "BookDocument")
-    pmid = None if citation is None else citation.find("PMID")
-    if citation is None or pmid is None or not _text(pmid):
+    top = _Parts(element)
+    citation = top.get("MedlineCitation", top["BookDocument"])
+    article = next(citation.iterchildren("Article"), citation)
+    # These keep clear of the reference list, which holds other papers' ids.
+    parts = _Parts(article, citation, top["PubmedData"], top["PubmedBookData"])
+    journal = _Parts(parts["Journal"], parts["Book"], parts["MedlineJournalInfo"])
+    issue = _Parts(journal["JournalIssue"], parts["Book"])
+    if not (pmid := parts.text("PMID")):
         raise FormatError(f"the record on line {element.sourceline} has no PMID. Export it from PubMed again.")
-    article = _first(citation, "Article", ".")
-    assert article is not None
-    # These paths keep clear of the reference list, which holds other papers' ids.
     ids = {
-        id_.get("IdType") or id_.get("EIdType"): _text(id_)
-        for id_ in (*article.iterfind("ELocationID"), *element.iterfind("*/ArticleIdList/ArticleId"))
+        id_.get("IdType") or id_.get("EIdType"): id_
+        for id_ in (*article.iterchildren("ELocationID"), *parts["ArticleIdList"])
         if id_.get("ValidYN") != "N" and id_.text
     }
-    revised = (pmid.get("Version", "1"), *_texts(citation, "DateRevised/*"))
+    history = {event.get("PubStatus"): event for event in parts["History"]}
+    published = _unique(map(_date, (issue["PubDate"], parts["ArticleDate"])))
+    revised = (parts["PMID"].get("Version", "1"), *(part.text or "" for part in parts["DateRevised"]))
+    people = parts.get("AuthorList", journal["AuthorList"])
+    names = [_names(author) for author in people.iterchildren("Author") if author.get("ValidYN") != "N"]
     return Record(
         format=NAME,
         revision=tuple(int(part) for part in revised if part.isdecimal()),
-        source_ids=(_text(pmid),),
-        pmid=_text(pmid),
-        doi=normal_doi(ids.get("doi", "")),
-        pmcid=ids.get("pmc", ""),
-        title=_first_text(article, "ArticleTitle", "VernacularTitle", "Book/BookTitle"),
-        abstract=_abstract(article.find("Abstract")) or _abstract(citation.find("OtherAbstract")),
-        year=year_in(_first_text(article, "*/*/PubDate/*", "Book/PubDate/*", "ArticleDate/Year")),
-        journal=_first_text(article, "Journal/Title", "Book/BookTitle"),
-        authors=_authors(_first(article, "AuthorList", "Book/AuthorList")),
-        keywords=_texts(citation, "KeywordList/Keyword"),
-        publication_types=_texts(article, "PublicationTypeList/*") or _texts(article, "PublicationType"),
-        headings=tuple(map(_heading, citation.iterfind("MeshHeadingList/MeshHeading[DescriptorName]"))),
+        source_ids=(pmid,),
+        pmid=pmid,
+        doi=normal_doi(_text(ids.get("doi", _NOTHING))),
+        pmcid=_text(ids.get("pmc", _NOTHING)),
+        title=parts.text("ArticleTitle") or parts.text("VernacularTitle") or journal.text("BookTitle"),
+        abstract=_abstract(parts["Abstract"]) or _abstract(parts["OtherAbstract"]),
+        year=year_in(published[0]) if published else None,
+        journal=journal.text("Title") or journal.text("BookTitle"),
+        journal_abbreviation=journal.text("MedlineTA") or journal.text("ISOAbbreviation"),
+        issns=_unique((journal.text("ISSN"), journal.text("ISSNLinking"))),
+        volume=issue.text("Volume"),
+        issue=issue.text("Issue"),
+        pages=_pages(_Parts(parts["Pagination"])),
+        publisher=_Parts(journal["Publisher"]).text("PublisherName"),
+        authors=tuple(short for short, _ in names if short),
+        full_authors=tuple(full for short, full in names if short),
+        affiliations=_texts(people.iter("Affiliation")),
+        keywords=_texts(keyword for keywords in citation.iterchildren("KeywordList") for keyword in keywords),
+        publication_types=_texts(parts.get("PublicationTypeList", article).iterchildren("PublicationType")),
+        headings=tuple(_heading(heading) for heading in parts["MeshHeadingList"] if len(heading)),
+        substances=tuple(
+            Substance(name.get("UI", ""), _text(name))
+            for name in (*parts["ChemicalList"].iter("NameOfSubstance"), *parts["SupplMeshList"].iter("SupplMeshName"))
+        ),
+        languages=_texts(article.iterchildren("Language")),
+        published=published,
+        entered=_date(history.get("pubmed", _NOTHING)),
+        created=_date(history.get("entrez", _NOTHING)),
+        status=citation.get("Status", ""),
     )
 
 
-def _abstract(abstract: Element | None) -> str:
+def _abstract(abstract: Element) -> str:
     """One line for each section, behind its label."""
     lines = []
-    for section in [] if abstract is None else abstract.findall("AbstractText"):
+    for section in abstract.iterchildren("AbstractText"):
         label, text = tidy(section.get("Label", "")), _text(section)
         lines.append(f"{label}: {text}".strip() if label and label != "UNLABELLED" else text)
     return "\n".join(filter(None, lines))
 
 
-def _authors(authors: Element | None) -> tuple[str, ...]:
-    if authors is None:
-        return ()
-    parts = ("LastName", "Initials", "Suffix", "CollectiveName")
-    valid = (author for author in authors.iterfind("Author") if author.get("ValidYN") != "N")
-    return tuple(filter(None, (" ".join(map(_text, author.iterchildren(*parts))) for author in valid)))
+def _names(author: Element) -> tuple[str, str]:
+    """The short name and the full one."""
+    parts = {part.tag: part.text for part in author}
+    if not (last := parts.get("LastName")):
+        return (_Parts(author).text("CollectiveName"),) * 2
+    initials, suffix = parts.get("Initials") or "", parts.get("Suffix")
+    full = ", ".join(filter(None, (last, parts.get("ForeName") or initials, suffix)))
+    return tidy(f"{last} {initials} {suffix or ''}"), tidy(full)
 
 
 def _heading(heading: Element) -> Heading:
     descriptor, *qualifiers = heading.iterchildren("DescriptorName", "QualifierName")
+    starred = tuple(qualifier.get("UI", "") for qualifier in qualifiers if qualifier.get("MajorTopicYN") == "Y")
     return Heading(
         descriptor=descriptor.get("UI", ""),
         name=_text(descriptor),
-        major=any(part.get("MajorTopicYN") == "Y" for part in (descriptor, *qualifiers)),
+        major=bool(starred) or descriptor.get("MajorTopicYN") == "Y",
         qualifiers=tuple(qualifier.get("UI", "") for qualifier in qualifiers),
+        major_qualifiers=starred,
     )
 
 
-def _first(parent: Element, *paths: str) -> Element | None:
-    return next((found for path in paths for found in parent.iterfind(path)), None)
+def _pages(pagination: _Parts) -> str:
+    return pagination.text("MedlinePgn") or "-".join(_texts((pagination["StartPage"], pagination["EndPage"])))
 
 
-def _first_text(parent: Element, *paths: str) -> str:
-    return next(filter(None, (_text(found) for path in paths for found in parent.iterfind(path))), "")
+def _date(date: Element) -> str:
+    return iso_date(" ".join([part.text or "" for part in date[:3]]))
 
 
-def _texts(parent: Element, path: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(_text, parent.iterfind(path))))
+def _unique(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, texts)))
+
+
+def _texts(elements: Iterable[Element]) -> tuple[str, ...]:
+    return _unique(map(_text, elements))
 
 
 def _text(element: Element) -> str:

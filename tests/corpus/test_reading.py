@@ -40,7 +40,7 @@ def test_pubmed_fields_come_whole_through_markup(tmp_path):
     assert record.abstract == "AIM: Find it.\nRESULTS: Found."
     assert (record.year, record.journal, record.authors) == (1978, "A Journal", ("Doe J", "The X Group"))
     assert (record.source_ids, record.doi, record.pmcid, record.keywords) == (("7",), "10.1000/own", "", ("metals",))
-    assert record.headings == (Heading("D015032", "Zinc", True, ("Q000633",)),)
+    assert record.headings == (Heading("D015032", "Zinc", True, ("Q000633",), ("Q000633",)),)
 
 
 def test_the_original_keeps_what_no_field_holds(tmp_path):
