@@ -4,6 +4,7 @@ A writer builds a new generation beside the old and then swaps the pointer, so a
 whole, whatever happens to the writer. Readers write nothing, and never open a store that is being written.
 """
 
+import errno
 import os
 import secrets
 import shutil
@@ -14,15 +15,18 @@ from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from app.generation import Generation
-from corpus.errors import FileError
+from app.manifest import damage_in, read_manifest, remedy, write_manifest
+from corpus.errors import FileError, LitLatticeError
 
-# Raise this, and migrate, whenever a generation's files or triples change their layout.
+# Raise this whenever a generation's files or triples change their layout. docs/library.md says what else to do.
 FORMAT_VERSION = 1
 DEFAULT_BASE_IRI = "http://localhost:8000/id/"
 
 _NO_GENERATION = "none"  # said outright, so that a lost pointer never passes for an empty library
+_NO_ROOM_BYTES = 16_000_000  # a writer that fails with less than this free has failed for lack of room
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
 
 
@@ -49,9 +53,9 @@ class Library:
         try:
             content = self._identity.read_bytes()
             if (version := msgspec.json.decode(content, type=_Format).format) > FORMAT_VERSION:
-                raise FileError(self.folder, f"this library has format {version}. Upgrade LitLattice to open it.")
+                raise self._too_new(version)
             return msgspec.json.decode(content, type=Identity)
-        except (FileNotFoundError, msgspec.DecodeError) as error:
+        except (FileNotFoundError, msgspec.DecodeError, UnicodeError) as error:
             raise FileError(self._identity, f"the file is missing or damaged ({error}). Restore a backup.") from error
 
     def current(self) -> Generation | None:
@@ -76,25 +80,57 @@ class Library:
             "another with -L.",
         )
 
+    def format_of(self, generation: Generation) -> int:
+        """Each generation states its own, so that an upgrade is as atomic as any other change."""
+        version = (read_manifest(generation) or self.identity()).format
+        if version > FORMAT_VERSION:
+            raise self._too_new(version)
+        return version
+
+    def require_format(self, generation: Generation) -> None:
+        if (version := self.format_of(generation)) < FORMAT_VERSION:
+            raise FileError(
+                self.folder, f"this library has the older format {version}. `litlattice rebuild` upgrades it."
+            )
+
     @contextmanager
-    def draft(self) -> Iterator[tuple[Generation | None, Generation]]:
+    def draft(self, rebuilding: bool = False) -> Iterator[tuple[Generation | None, Generation]]:
         """Lock the library, and yield its current generation and an empty next one.
 
         That is published if the block completes and has written its summary; otherwise no trace of it stays.
         """
         with self._locked():
             previous = self.current()
+            if previous:
+                self._check_foundation(previous, rebuilding)
             self._remove_generations(but=self._worth_keeping(previous))
             number = int(previous.name.partition("-")[0]) + 1 if previous else 1
             # The random part tells a server that a library was deleted and made again.
             draft = Generation(self._generations / f"{number:06}-{secrets.token_hex(3)}")
-            draft.folder.mkdir(parents=True)
             try:
+                draft.folder.mkdir(parents=True)
                 yield previous, draft
                 if draft.is_complete():
-                    self._publish(draft)
+                    self._publish(draft, previous)
+            except Exception as error:
+                # NumPy, RocksDB, Tantivy and marisa-trie each report a full disk in their own way.
+                if shutil.disk_usage(self.folder).free < _NO_ROOM_BYTES and not isinstance(error, LitLatticeError):
+                    raise FileError(self.folder, "the disk is full. Make room, and run the command again.") from error
+                raise
             finally:
                 self._remove_generations(but=self._worth_keeping(self.current()))
+
+    def _too_new(self, version: int) -> FileError:
+        return FileError(self.folder, f"this library has format {version}. Upgrade LitLattice to open it.")
+
+    def _check_foundation(self, previous: Generation, rebuilding: bool) -> None:
+        """Damage must not pass into the next generation, where nothing could tell it from data."""
+        self.format_of(previous) if rebuilding else self.require_format(previous)
+        # RocksDB checks each block of its tables as it reads it.
+        for damage in damage_in(previous, reads=lambda path: path.suffix != ".sst"):
+            if not rebuilding or damage.path.is_relative_to(previous.store):
+                advice = "Restore a backup." if rebuilding else remedy(previous, damage.path)
+                raise FileError(damage.path, f"{damage.problem}. {advice}")
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -105,17 +141,24 @@ class Library:
             lock = FileLock(self._lock).acquire(timeout=0)
         except Timeout:
             raise FileError(self.folder, "another command is writing to this library. Wait for it.") from None
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+                raise
+            raise FileError(self.folder, "this library is read-only for you. Change a copy of it.") from error
         is_new = not self._identity.exists()
         try:
             with lock:
                 if is_new:
-                    _write_atomically(self._identity, msgspec.json.encode(Identity(FORMAT_VERSION, _base_iri())))
+                    self._write_identity(_base_iri())
                 if self.current() is None:
                     _write_atomically(self._pointer, _NO_GENERATION.encode())
                 yield
         finally:
             if is_new and self.current() is None:
                 self._unmake(made)
+
+    def _write_identity(self, base_iri: str) -> None:
+        _write_atomically(self._identity, msgspec.json.encode(Identity(FORMAT_VERSION, base_iri)))
 
     def _check_usable(self) -> None:
         if self.current() is None and not self._identity.exists() and self.folder.exists():
@@ -124,16 +167,21 @@ class Library:
                 raise FileError(self.folder, "this is neither a library nor an empty folder. Name another with -L.")
 
     def _unmake(self, folders: list[Path]) -> None:
+        """In an order that leaves an empty library or none, wherever it is stopped."""
+        shutil.rmtree(self._generations, ignore_errors=True)
         for file in (self._pointer, self._identity, self._lock):
             file.unlink(missing_ok=True)
-        for folder in (self._generations, *folders):
+        for folder in folders:
             with suppress(OSError):
                 folder.rmdir()
 
-    def _publish(self, draft: Generation) -> None:
+    def _publish(self, draft: Generation, previous: Generation | None) -> None:
+        write_manifest(draft, FORMAT_VERSION, previous)
         for path in (*draft.folder.rglob("*"), draft.folder, self._generations):
             _sync(path)
         _write_atomically(self._pointer, f"{draft.name}\n".encode())
+        if (identity := self.identity()).format < FORMAT_VERSION:
+            self._write_identity(identity.base_iri)
 
     def _worth_keeping(self, current: Generation | None) -> set[str]:
         """The current generation, and the one before it, which a request may still be reading."""
@@ -161,10 +209,19 @@ def _base_iri() -> str:
 
 def _write_atomically(path: Path, content: bytes) -> None:
     new = path.with_name(f"{path.name}.new")
-    new.write_bytes(content)
-    _sync(new)
-    new.replace(path)
+    try:
+        new.write_bytes(content)
+        _sync(new)
+        _replace(new, path)
+    finally:
+        new.unlink(missing_ok=True)
     _sync(path.parent)
+
+
+@retry(retry=retry_if_exception_type(PermissionError), stop=stop_after_delay(2), wait=wait_fixed(0.01), reraise=True)
+def _replace(new: Path, path: Path) -> None:
+    """Windows refuses for the instant in which a reader has the old file open."""
+    new.replace(path)
 
 
 def _sync(path: Path) -> None:

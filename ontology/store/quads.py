@@ -65,6 +65,7 @@ def of_paper(mint: Minter, paper: Paper) -> Iterator[str]:
         "ll:doi": [paper.doi],
         "ll:pmcid": [paper.pmcid],
         "ll:journal": [paper.journal],
+        "dcterms:language": paper.languages,
         "ll:keyword": paper.keywords,
         "ll:publicationType": paper.publication_types,
     }

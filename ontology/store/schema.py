@@ -58,6 +58,11 @@ def ontology_graph(name: str) -> str:
     return f"{GRAPH}ontology:{quote(name)}"
 
 
+def class_key(intent: tuple[str, ...]) -> str:
+    """What a lattice concept is called in its IRI and in its page's address."""
+    return hashlib.sha256(" ".join(intent).encode()).hexdigest()[:16]
+
+
 @dataclass(frozen=True)
 class Minter:
     """Each IRI depends on the base and the thing alone, so it is the same in every generation."""
@@ -71,7 +76,7 @@ class Minter:
         return f"{self.base}record/{digest}"
 
     def lattice_class(self, intent: tuple[str, ...]) -> str:
-        return f"{self.base}class/{hashlib.sha256(' '.join(intent).encode()).hexdigest()[:16]}"
+        return f"{self.base}class/{class_key(intent)}"
 
     def ontology(self) -> str:
         return f"{self.base}ontology"
