@@ -32,7 +32,7 @@ def of_concept(concept: PlacedTerm) -> Iterator[str]:
     about += [(name, text(v)) for field, name in schema.TERM_TEXT_LISTS.items() for v in getattr(term, field)]
     about += [(name, _concept(v)) for field, name in schema.TERM_LINKS.items() for v in getattr(term, field)]
     about += [("ll:within", _concept(ancestor)) for ancestor in concept.within]
-    return _lines(f"<{schema.ontology_graph(concept.ontology)}>", ((subject, *pair) for pair in about))
+    return _lines(f"<{schema.ontology_graph(concept.ontology)}>", _distinct(subject, about))
 
 
 def of_equals(concept: str, group: Iterable[str]) -> Iterator[str]:
@@ -79,7 +79,7 @@ def of_paper(mint: Minter, paper: Paper) -> Iterator[str]:
             names = ("ll:heading", "ll:majorHeading") if heading.major else ("ll:heading",)
             about += [(name, _concept(f"MESH:{heading.descriptor}")) for name in names]
     subject = f"<{mint.paper(paper.id)}>"
-    return _lines(_name("graph:papers"), ((subject, *pair) for pair in about))
+    return _lines(_name("graph:papers"), _distinct(subject, about))
 
 
 def of_links(mint: Minter, paper_id: str, links: Links) -> Iterator[str]:
@@ -123,6 +123,11 @@ def of_class(mint: Minter, lattice_class: LatticeClass) -> Iterator[str]:
     for matched, degree in lattice_class.matches.items():
         weighted("match", matched, "ll:matchedConcept", _concept(matched), degree)
     return _lines(_name("graph:lattice"), statements)
+
+
+def _distinct(subject: str, pairs: Iterable[tuple[str, str]]) -> Iterator[Statement]:
+    """Two authors may share a name. The store would keep one line, and the graph's count has to agree."""
+    return ((subject, *pair) for pair in dict.fromkeys(pairs))
 
 
 def _lines(graph: str, statements: Iterable[Statement]) -> Iterator[str]:
