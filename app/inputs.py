@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from app.generation import Generation
+from app.manifest import is_whole
 from corpus.errors import FileError, FormatError
 from corpus.files import read_text
 from corpus.paper import Paper
@@ -60,7 +61,7 @@ def next_corrections(
     previous: Generation | None, draft: Generation, file: Path, vocabulary: Vocabulary, papers: Mapping[str, Paper]
 ) -> tuple[list[Correction], bool]:
     """A rule may outlive its concept or its paper, but a new one has to name what there is."""
-    applied = open_corrections(previous) if previous else []
+    applied = open_corrections(previous) if previous and is_whole(previous, previous.corrections) else []
     corrections, known = [], set(applied)
     has_rules = file.exists() and re.search(rb"[A-Za-z]", file.read_bytes())  # an emptied file is no error
     try:

@@ -6,13 +6,14 @@ from dataclasses import asdict, dataclass, replace
 from app import inputs, stages
 from app.generation import Generation, OntologySummary, Summary
 from app.library import Library
+from app.manifest import is_whole
 from app.word_vectors import with_vectors
 from corpus.editions import new_records
 from corpus.merging import merge
 from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
 from embeddings.settings import Settings
-from ontology.knowledge import Concepts, Knowledge
+from ontology.knowledge import Concepts, Knowledge, SavedKnowledge
 from ontology.linking.wikifier import Wikifier
 from ontology.store.reader import StoreReader
 from ontology.store.schema import Minter
@@ -33,17 +34,27 @@ class Change:
     seed: int | None = None
     settings: Settings | None = None  # of the word vectors; None keeps the last
     rebuild: bool = False  # trust nothing that is derived from the stored terms and records
+    forget_model: bool = False
+
+
+@dataclass(frozen=True)
+class _Built:
+    """The little that outlives the stages before the vectors."""
+
+    summary: Summary
+    model: Model
+    training: tuple[StoreReader, Wikifier] | None  # what the vectors need, if they are due
 
 
 def apply(library: Library, change: Change, progress: Progress = SILENT) -> bool:
     """Publish the library with this change, and say whether it made a difference."""
-    with library.draft() as (previous, draft):
+    with library.draft(rebuilding=change.rebuild) as (previous, draft):
         if previous and change.rebuild:
-            stored = StoreReader.open(previous.store)
-            change = Change(stored.records_as_read(), lambda _: stored.ontologies(), train=False, rebuild=True)
+            change = _from_the_store(previous, progress)
         base = previous.store if previous and not change.rebuild else None
         with StoreWriter(draft.store, base, Minter(library.identity().base_iri), progress) as store:
-            summary = _build(library, previous, draft, store, change, progress)
+            # The records, links and lattice are freed before TensorFlow starts.
+            summary = _finish(draft, _build(library, previous, draft, store, change, progress), progress)
         if summary:
             draft.write_summary(summary)
         return summary is not None
@@ -56,9 +67,9 @@ def _build(
     store: StoreWriter,
     change: Change,
     progress: Progress,
-) -> Summary | None:
+) -> _Built | None:
     derived = None if change.rebuild else previous
-    model = Model.load(previous.model) if previous else Model()
+    model = Model.load(previous.model) if previous and not change.forget_model else Model()
 
     # Read.
     known = store.reader().records()
@@ -74,6 +85,8 @@ def _build(
     relinks = trains or is_new_vocabulary or are_new_corrections or is_new_source
     if not relinks and len(records) == len(known):
         return None
+    sources = sorted({record.source for record in records})
+    del known, records
     old = Knowledge.load(derived.knowledge) if derived else Knowledge()
     kept = Knowledge() if relinks else old
 
@@ -85,7 +98,7 @@ def _build(
     wikifier = Wikifier(vocabulary, model.training.statistics, corrections)
     if trains:
         ontologies = store.reader()  # taken now, since it waits for all that is being written
-        model, evidence = stages.fit_links(wikifier, changed, seed, progress)
+        model, evidence = stages.fit_links(wikifier, changed, settings, progress)
         wikifier = wikifier.knowing(model.training.statistics)
     else:
         evidence = stages.find_evidence(wikifier, changed, progress)
@@ -93,6 +106,7 @@ def _build(
 
     # Link.
     links = kept.links | stages.link(wikifier, source, papers, evidence, progress)
+    del evidence
     descriptions = stages.describe(vocabulary, source, progress) if papers and not kept.papers else kept.descriptions
     new = Knowledge(papers, {id_: links[id_] for id_ in papers}, descriptions)
     new = stages.with_topics(new, source, model.training)
@@ -102,22 +116,44 @@ def _build(
     new = stages.with_lattice(new, vocabulary, source, model.training, progress)
     store.write_lattice(old, new)
 
-    # Index. Nothing above needs the vectors, so they are trained while the store takes in the triples.
+    # Index.
     new.save(draft.knowledge)
     write_index(draft.index, new, Concepts(vocabulary, new.coined), progress)
-    if trains:
-        model = with_vectors(model, ontologies, wikifier, changed, settings, progress)
-    model.save(draft.model)
-
-    return Summary(
+    summary = Summary(
         generation=draft.name,
         papers=len(papers),
         lattice_concepts=len(new.classes),
         ontologies=[OntologySummary(terms=each.terms, **asdict(each.release)) for each in vocabulary.loaded],
         topics=f"Wikipedia ({wikipedia.source})" if wikipedia else "ontologies",
         keyphrases=len(model.training.statistics.keyphrases),
-        word_vectors=len(model.vectors or ()),
+        word_vectors=0,
         corrections=len(corrections),
         trained_on=model.training.papers,
-        sources=sorted({record.source for record in records}),
+        sources=sources,
     )
+    return _Built(summary, model, (ontologies, wikifier.knowing(model.training.statistics)) if trains else None)
+
+
+def _finish(draft: Generation, built: _Built | None, progress: Progress) -> Summary | None:
+    """No earlier stage needs the vectors, so they are trained while the store takes in the triples."""
+    if built is None:
+        return None
+    model = built.model
+    if built.training:
+        papers = SavedKnowledge(draft.knowledge).papers
+        model = with_vectors(model, *built.training, papers, model.training.settings, progress)
+    model.save(draft.model)
+    return replace(built.summary, word_vectors=len(model.vectors or ()))
+
+
+def _from_the_store(previous: Generation, progress: Progress) -> Change:
+    """A rebuild, which does without whatever is damaged."""
+    stored = StoreReader.open(previous.store)
+    change = Change(stored.records_as_read(), lambda _: stored.ontologies(), train=False, rebuild=True)
+    if not is_whole(previous, previous.model):
+        progress.note("The model is damaged, so a new one is trained.")
+        change = replace(change, train=True, forget_model=True)
+    if not is_whole(previous, previous.wikipedia):
+        progress.note("The digest of Wikipedia is damaged and is left out. Run `litlattice topics wikipedia` again.")
+        change = replace(change, topics="ontologies")
+    return change

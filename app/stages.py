@@ -6,6 +6,7 @@ from dataclasses import replace
 from app.workers import in_batches
 from corpus.paper import Paper
 from corpus.progress import Progress
+from embeddings.settings import Settings
 from ontology.knowledge import Concepts, Knowledge, Links, lattice_classes
 from ontology.lattice import build_lattice, minimum_support, strongest_topics
 from ontology.linking.fitting import count_frequencies, count_wording, fit_wording, sample_of
@@ -23,14 +24,14 @@ EvidenceByPaper = dict[str, dict[str, Evidence]]
 
 
 def fit_links(
-    wikifier: Wikifier, papers: Sequence[Paper], seed: int, progress: Progress
+    wikifier: Wikifier, papers: Sequence[Paper], settings: Settings, progress: Progress
 ) -> tuple[Model, EvidenceByPaper]:
     """A model without vectors, and the evidence that it was counted from, which linking can use again."""
     untrained = wikifier.knowing(Statistics())
     wording = fit_wording(in_batches(count_wording, untrained, sample_of(papers), progress, "Learning keyphrases"))
     evidence = find_evidence(wikifier.knowing(wording), papers, progress)
     statistics = replace(wording, frequencies=count_frequencies(evidence.values()))
-    training = Training(len(papers), seed, minimum_support(len(papers)), statistics)
+    training = Training(len(papers), settings.seed, minimum_support(len(papers)), statistics, settings)
     return Model(training, InLinks.from_papers(list(evidence.values()))), evidence
 
 

@@ -14,6 +14,7 @@ from corpus.progress import SILENT, Progress
 from ontology.hierarchy import Hierarchy
 from ontology.knowledge import Knowledge
 from ontology.store import quads
+from ontology.store.counts import TripleCounts
 from ontology.store.reader import StoreReader
 from ontology.store.schema import Minter
 
@@ -32,6 +33,7 @@ class StoreWriter:
             ox.Store.read_only(str(previous)).backup(folder)
         self._store = ox.Store(folder)
         self._folder, self._mint, self._progress = folder, mint, progress
+        self._counts = TripleCounts(self._store)
         self._loader = ThreadPoolExecutor(1)
         self._pending: list[Future[None]] = []
         self._added: list[str] = []
@@ -45,6 +47,7 @@ class StoreWriter:
         try:
             if error is None:
                 self._settle()
+                self._counts.save(self._store)
                 self._store.flush()
         finally:
             self._loader.shutdown(cancel_futures=True)
@@ -95,6 +98,7 @@ class StoreWriter:
     def _queue(self, added: Iterable[str], removed: Iterable[str]) -> None:
         self._added.append("".join(added))
         self._removed.append("".join(removed))
+        self._counts.note(self._added[-1], self._removed[-1])
         self._waiting += len(self._added[-1]) + len(self._removed[-1])
         if self._waiting > _CHUNK_CHARACTERS:
             self._submit()
