@@ -1,0 +1,8 @@
+"""Exact search strategies in PubMed's syntax. `running.run` calls the stages in order."""
+
+from queries.strategy.detection import is_strategy
+from queries.strategy.errors import StrategyError
+from queries.strategy.index import StrategyIndex
+from queries.strategy.running import Exact, run
+
+__all__ = ["Exact", "StrategyError", "StrategyIndex", "is_strategy", "run"]

@@ -1,0 +1,135 @@
+"""What each tag searches in a paper, and the index of it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.paper import Heading, Paper
+from corpus.stored import load_array, load_json, save_array, save_json
+from corpus.subheadings import Subheading, subheading_named
+from queries.concept_index import Mask
+from queries.strategy.keys import author_key, full_author_key, journal_key, journal_keys, name_key
+from queries.strategy.positions import Positions
+from queries.strategy.postings import Postings
+from queries.strategy.tags import Tag
+
+Field = Callable[[Paper], Iterable[str]]
+
+_name_key = lru_cache(1 << 16)(name_key)
+_subheading = lru_cache(1 << 8)(subheading_named)
+
+
+def _subheadings(qualifiers: Iterable[str]) -> Iterator[Subheading]:
+    return filter(None, map(_subheading, qualifiers))
+
+
+def _all_subheadings(paper: Paper) -> set[Subheading]:
+    return {each for heading in paper.headings for each in _subheadings(heading.qualifiers)}
+
+
+def _indexing_terms(paper: Paper) -> Iterator[str]:
+    yield from (each.name for each in (*paper.headings, *paper.substances))
+    yield from (*paper.publication_types, *paper.index_terms)
+    yield from sorted({name for each in _all_subheadings(paper) for name in (each.name, each.name.replace("&", "and"))})
+
+
+def _citation(paper: Paper) -> tuple[str, ...]:
+    return *paper.authors, paper.journal, paper.journal_abbreviation, *paper.issns, paper.pmid, paper.doi
+
+
+def _heading_keys(heading: Heading, qualifiers: Iterable[str]) -> Iterator[str]:
+    """Some formats name a heading without its id."""
+    yield (key := heading.descriptor or _name_key(heading.name))
+    yield from (f"{key}/{each.id}" for each in _subheadings(qualifiers))
+
+
+def _major_keys(paper: Paper) -> Iterator[str]:
+    """A star on the descriptor alone holds for all of its subheadings."""
+    for heading in paper.headings:
+        if heading.major:
+            yield from _heading_keys(heading, heading.major_qualifiers or heading.qualifiers)
+
+
+def _journal_keys(paper: Paper) -> set[str]:
+    return journal_keys(paper.journal) | set(map(journal_key, (paper.journal_abbreviation, *paper.issns)))
+
+
+_TEXTS: dict[str, Field] = {
+    "title": lambda paper: [paper.title],
+    "abstract": lambda paper: [paper.abstract],
+    "keywords": lambda paper: paper.keywords,
+    "indexing": _indexing_terms,
+    "affiliations": lambda paper: dict.fromkeys(paper.affiliations),
+    "citation": _citation,
+    "body": lambda paper: (section.text for section in paper.body),
+}
+_TEXTS_OF_TAG = {
+    Tag.TITLE: ("title",),
+    Tag.ABSTRACT: ("abstract",),
+    Tag.KEYWORD: ("keywords",),
+    Tag.AFFILIATION: ("affiliations",),
+    Tag.TITLE_ABSTRACT: ("title", "abstract", "keywords"),
+    Tag.TEXT_WORD: ("title", "abstract", "keywords", "indexing"),
+    Tag.ALL: tuple(_TEXTS),
+}
+_KEYS: dict[Tag, Field] = {
+    Tag.HEADING: lambda paper: (key for each in paper.headings for key in _heading_keys(each, each.qualifiers)),
+    Tag.MAJOR: _major_keys,
+    Tag.SUBHEADING: lambda paper: sorted(each.id for each in _all_subheadings(paper)),
+    Tag.TYPE: lambda paper: map(_name_key, paper.publication_types),
+    Tag.SUBSTANCE: lambda paper: (key for each in paper.substances for key in (each.id, _name_key(each.name))),
+    Tag.AUTHOR: lambda paper: (*map(author_key, paper.authors), *map(full_author_key, paper.full_authors)),
+    Tag.JOURNAL: _journal_keys,
+    Tag.LANGUAGE: lambda paper: map(str.lower, paper.languages),
+    Tag.STATUS: lambda paper: ["".join(_name_key(paper.status).split())],
+    Tag.PMID: lambda paper: [paper.pmid],
+    Tag.DOI: lambda paper: [paper.doi],
+}
+_DATES: dict[Tag, Field] = {
+    Tag.PUBLISHED: lambda paper: paper.published or [str(paper.year or "")],
+    Tag.ENTERED: lambda paper: [paper.entered],
+    Tag.CREATED: lambda paper: [paper.created],
+}
+
+
+def day_number(date: str) -> int:
+    """2021-06-03 is 20210603. As in PubMed, a missing month or day is the first."""
+    year, month, day, *_ = *map(int, date.split("-")), 1, 1
+    return year * 10_000 + month * 100 + day
+
+
+class StrategyIndex:
+    def __init__(self, folder: Path) -> None:
+        self.size = load_json(folder / "size.json", int)
+        texts = {name: Positions(folder / name) for name in _TEXTS}
+        self.texts = {tag: [texts[name] for name in names] for tag, names in _TEXTS_OF_TAG.items()}
+        self.keys = {tag: Postings(folder / tag) for tag in _KEYS}
+        self.dates = {tag: load_array(folder / tag) for tag in _DATES}  # rows of a paper and a day
+
+    @staticmethod
+    def write(folder: Path, papers: Collection[Paper]) -> None:
+        folder.mkdir()
+        save_json(folder / "size.json", len(papers))
+        for name, texts in _TEXTS.items():
+            Positions.write(folder / name, map(texts, papers))
+        for tag, keys in _KEYS.items():
+            Postings.write(folder / tag, (filter(None, keys(paper)) for paper in papers))
+        for tag, dates in _DATES.items():
+            rows = [(number, day_number(date)) for number, paper in enumerate(papers) for date in dates(paper) if date]
+            save_array(folder / tag, np.array(rows, np.int32).reshape(-1, 2))
+
+    def mask(self, *papers: NDArray[np.integer]) -> Mask:
+        mask = np.zeros(self.size, bool)
+        for numbers in papers:
+            mask[numbers] = True
+        return mask
+
+    def holding(self, tag: Tag, keys: Iterable[str]) -> Mask:
+        return self.mask(self.keys[tag].holding(keys))
+
+    def lacking(self, tag: Tag) -> Mask:
+        """The papers with nothing in this field."""
+        return ~self.mask(self.dates[tag][:, 0] if tag in self.dates else self.keys[tag].every_number())

@@ -1,0 +1,112 @@
+"""A parsed strategy. Every node keeps its place in the text, and prints as a strategy of its own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from corpus.subheadings import Subheading
+from queries.strategy.errors import Span
+from queries.strategy.tags import Tag
+
+
+class Operator(StrEnum):
+    AND = "AND"
+    OR = "OR"
+    NOT = "NOT"
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Folded words, perhaps with wildcards, in a row; or in any order with at most `within` others among them."""
+
+    span: Span
+    tag: Tag
+    words: tuple[str, ...]
+    within: int | None = None
+
+    def __str__(self) -> str:
+        text = self.words[0] if len(self.words) == 1 and not _needs_quotes(self.words[0]) else _quoted(*self.words)
+        return f"{text}[{self.tag}{'' if self.within is None else f':~{self.within}'}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A name from a controlled vocabulary. `concept` is filled in when the name is resolved."""
+
+    span: Span
+    tag: Tag
+    name: str
+    subheading: Subheading | None = None
+    explodes: bool = True
+    concept: str | None = None
+
+    def __str__(self) -> str:
+        name = f"{self.name}/{self.subheading.name}" if self.subheading else self.name
+        return f"{_quoted(name)}[{self.tag}{'' if self.explodes else ':noexp'}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """An author, a journal, a language or an identifier."""
+
+    span: Span
+    tag: Tag
+    text: str
+    is_quoted: bool = True  # an author's initials are then complete
+
+    def __str__(self) -> str:
+        return f"{_quoted(self.text) if self.is_quoted else self.text}[{self.tag}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    span: Span
+    tag: Tag
+    first: date
+    last: date
+
+    def __str__(self) -> str:
+        return f"{self.first}:{self.last}[{self.tag}]".replace("-", "/")
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Operators apply from left to right. A chain is flat, so only brackets make a tree deep."""
+
+    span: Span
+    first: "Node"
+    steps: tuple[tuple[Operator, "Node"], ...]
+
+    def __str__(self) -> str:
+        text, previous = _bracketed(self.first), self.steps[0][0]
+        for operator, node in self.steps:
+            text = f"{text if operator is previous else f'({text})'} {operator} {_bracketed(node)}"
+            previous = operator
+        return text
+
+
+Term = Phrase | Subject | Value | Period
+Node = Term | Chain
+
+
+def wanted_terms(node: Node, is_wanted: bool = True) -> Iterator[Term]:
+    """The terms that count for a paper, as they stand behind no NOT or an even number."""
+    if isinstance(node, Chain):
+        yield from wanted_terms(node.first, is_wanted)
+        for operator, operand in node.steps:
+            yield from wanted_terms(operand, is_wanted != (operator is Operator.NOT))
+    elif is_wanted:
+        yield node
+
+
+def _bracketed(node: Node) -> str:
+    return f"({node})" if isinstance(node, Chain) else str(node)
+
+
+def _quoted(*words: str) -> str:
+    return f'"{" ".join(words)}"'
+
+
+def _needs_quotes(word: str) -> bool:
+    return word.upper() in Operator.__members__
