@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
-from app import inputs, stages
+from app import encodings, inputs, stages
 from app.generation import Generation, OntologySummary, Summary
 from app.library import Library
 from app.manifest import is_whole
@@ -20,7 +20,7 @@ from ontology.store.schema import Minter
 from ontology.store.writer import StoreWriter
 from ontology.topics import topic_source
 from queries.model import Model
-from queries.snapshot import write_index
+from queries.snapshot import write_index, write_meanings
 
 RETRAINING_GROWTH = 1.25  # a model is due again once the library has grown by a quarter
 
@@ -30,6 +30,7 @@ class Change:
     records: Iterable[AsRead] = ()
     ontologies: inputs.OntologyChange | None = None
     topics: inputs.TopicsChange | None = None
+    encoder: str | None = None  # see `encodings.encode`
     train: bool | None = None  # None leaves it to whether the model is due
     seed: int | None = None
     settings: Settings | None = None  # of the word vectors; None keeps the last
@@ -56,6 +57,7 @@ def apply(library: Library, change: Change, progress: Progress = SILENT) -> bool
             # The records, links and lattice are freed before TensorFlow starts.
             summary = _finish(draft, _build(library, previous, draft, store, change, progress), progress)
         if summary:
+            encodings.encode(None if change.forget_model else previous, draft, change.encoder, progress)
             draft.write_summary(summary)
         return summary is not None
 
@@ -83,7 +85,7 @@ def _build(
     is_due = is_new_vocabulary or len(papers) >= RETRAINING_GROWTH * model.training.papers
     trains = bool(papers) and (is_due if change.train is None else change.train)
     relinks = trains or is_new_vocabulary or are_new_corrections or is_new_source
-    if not relinks and len(records) == len(known):
+    if not relinks and len(records) == len(known) and change.encoder is None:
         return None
     sources = sorted({record.source for record in records})
     del known, records
@@ -143,6 +145,7 @@ def _finish(draft: Generation, built: _Built | None, progress: Progress) -> Summ
         papers = SavedKnowledge(draft.knowledge).papers
         model = with_vectors(model, *built.training, papers, model.training.settings, progress)
     model.save(draft.model)
+    write_meanings(draft.index, model.vectors)
     return replace(built.summary, word_vectors=len(model.vectors or ()))
 
 

@@ -2,6 +2,7 @@
 
 import threading
 
+from app.encodings import encoder_of
 from app.generation import Generation
 from app.inputs import open_corrections, open_wikipedia
 from app.library import Library
@@ -24,6 +25,7 @@ def open_snapshot(library: Library, generation: Generation | None = None) -> Sna
         wikipedia=open_wikipedia(generation),
         knowledge=SavedKnowledge(generation.knowledge),
         index=generation.index,
+        encoder=encoder_of(generation),
     )
 
 

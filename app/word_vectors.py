@@ -1,6 +1,6 @@
 """The pipeline's last stage: vectors for words, weighted by the ontologies' paths in the store, and for concepts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +29,7 @@ def with_vectors(
     model: Model,
     store: StoreReader,
     wikifier: Wikifier,
-    papers: Sequence[Paper],
+    papers: Iterable[Paper],
     settings: Settings,
     progress: Progress,
 ) -> Model:

@@ -34,7 +34,7 @@ BEST = Recipe()
 
 class TermVectors:
     def __init__(self, trained: WordVectors, wikifier: Wikifier, recipe: Recipe = BEST) -> None:
-        self.words = _whitened(trained, recipe.whitening)
+        self.words = whitened(trained, recipe.whitening)
         self._wikifier, self._recipe = wikifier, recipe
         self._weights = (recipe.common / (recipe.common + trained.counts / trained.counts.sum())).astype(np.float32)
         self._meaning = lru_cache(_CACHED_CONCEPTS)(self._from_ontology)
@@ -99,7 +99,7 @@ class TermVectors:
         return unit(self._weights[rows] @ self.words.matrix[rows]) if rows else None
 
 
-def _whitened(vectors: WordVectors, power: float) -> WordVectors:
+def whitened(vectors: WordVectors, power: float) -> WordVectors:
     """Centred, and with the few axes that all words share made to count for less."""
     centred = vectors.matrix - vectors.matrix.mean(axis=0)
     variances, axes = np.linalg.eigh(centred[:_COMMON_WORDS].T @ centred[:_COMMON_WORDS])

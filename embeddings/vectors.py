@@ -93,6 +93,11 @@ def unit(vector: Floats) -> Floats | None:
     return vector / length if length else None
 
 
+def unit_rows(matrix: Floats) -> Floats:
+    lengths = np.linalg.norm(matrix, axis=-1, keepdims=True)
+    return np.asarray(matrix / np.where(lengths, lengths, 1), np.float32)
+
+
 def cosine(a: Floats | None, b: Floats | None) -> float | None:
     """Of two vectors of length 1."""
     return None if a is None or b is None else float(np.clip(a @ b, -1, 1))

@@ -1,7 +1,8 @@
-"""BM25 over titles, abstracts and keywords, with every term's score in every paper worked out beforehand."""
+"""BM25 over all of a paper's text, with every stem's score in every paper worked out beforehand."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -10,51 +11,100 @@ import numpy as np
 import Stemmer
 from marisa_trie import Trie
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from corpus.paper import Paper
 from corpus.sparse import from_rows
-from corpus.stored import load_matrix, load_trie, save_matrix
-from corpus.text import STOP_WORDS, words
+from corpus.stored import Rows, load_array, load_matrix, load_trie, save_array, save_matrix
+from corpus.text import STOP_WORDS, fold, split, words
 
-# Lucene's defaults.
+# Chosen on the tuning splits.
 K1 = 1.2
 B = 0.75
+TITLE_WEIGHT = 3
+
+BODY_WORDS = 250  # a full text weighs as much as one more abstract, however long it is
 
 Scores = NDArray[np.float32]  # one for each paper
 
+_CAPITAL_LETTER = re.compile(r"[ -][AI]\b")
+_ANY_LETTER = re.compile(_CAPITAL_LETTER.pattern, re.IGNORECASE)
+_LONGEST_WORD = 30
+
 
 @lru_cache(maxsize=1 << 18)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
+    """Empty for a stop word."""
     # A stemmer is not safe to share between threads.
     return "" if word in STOP_WORDS else str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
 def stems(text: str) -> list[str]:
-    return list(filter(None, map(_stem, words(text))))
+    return list(filter(None, map(stem, words(text))))
+
+
+def _lettered(text: str, letter: re.Pattern[str]) -> list[str]:
+    """Names such as "vitamin a", whose letter would be lost as a stop word."""
+    pairs = ((split(text[max(0, m.start() - _LONGEST_WORD) : m.start()]), m[0][1]) for m in letter.finditer(text))
+    named = ((stem(fold(before[-2])), it.lower()) for before, it in pairs if len(before) > 1 and not before[-1])
+    return [f"{name} {it}" for name, it in named if name]
 
 
 class TextIndex:
     def __init__(self, folder: Path) -> None:
-        self._stems = load_trie(folder / "stems.marisa")
-        self._scores = load_matrix(folder / "scores")
+        self.stems = load_trie(folder / "stems.marisa")
+        self.spellings = Rows(folder / "spellings", str)  # of each stem, the word that most papers use
+        self.idf = load_array(folder / "idf")
+        self.by_stem = load_matrix(folder / "by-stem")
+        self.by_paper = load_matrix(folder / "by-paper")  # the same, each paper scaled to length 1
 
     @staticmethod
     def write(folder: Path, papers: Iterable[Paper]) -> None:
         column: dict[str, int] = defaultdict(count().__next__)
-        texts = (" ".join((paper.text, *paper.keywords)) for paper in papers)
-        counts = from_rows(Counter(map(column.__getitem__, stems(text))) for text in texts)
-        lengths = counts.sum(axis=1)
-        trie = Trie(column)
-        scores = counts.T.tocsr()[[column[trie.restore_key(row)] for row in range(len(trie))]]
+        by_token = from_rows({column[token]: uses for token, uses in _uses(paper).items()} for paper in papers)
+        # Each distinct token is folded and stemmed once.
+        spelt = [token if " " in token else fold(token) for token in column]
+        stemmed = [word if " " in word else stem(word) for word in spelt]
+        trie = Trie(filter(None, stemmed))
+        scores = (by_token @ from_rows(([trie[s]] if s else [] for s in stemmed), len(trie))).T.tocsr()
+        uses = np.bincount(by_token.indices, minlength=len(spelt))
+        spellings = {stemmed[token]: spelt[token] for token in np.argsort(uses, kind="stable").tolist()}
+
+        lengths, holding = scores.sum(axis=0), np.diff(scores.indptr)
+        idf = np.log(1 + (len(lengths) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
         if scores.nnz:
-            holding = np.diff(scores.indptr)
-            idf = np.log(1 + (len(lengths) - holding + 0.5) / (holding + 0.5))
             damping = K1 * (1 - B + B * lengths / lengths.mean())
             scores.data *= np.repeat(idf, holding) / (scores.data + damping[scores.indices])
         folder.mkdir()
         trie.save(str(folder / "stems.marisa"))
-        save_matrix(folder / "scores", scores)
+        Rows.write(folder / "spellings", (spellings[trie.restore_key(row)] for row in range(len(trie))))
+        save_array(folder / "idf", idf)
+        save_matrix(folder / "by-stem", scores)
+        save_matrix(folder / "by-paper", _unit_rows(scores.T.tocsr()))
 
-    def scores(self, question: str) -> Scores:
-        rows = [self._stems[stem] for stem in stems(question) if stem in self._stems]
-        return np.asarray(self._scores[rows].sum(axis=0), np.float32)
+    def rows_of(self, question: str) -> list[int]:
+        """Of its distinct stems, where any paper has them."""
+        wanted = dict.fromkeys([*stems(question), *_lettered(question, _ANY_LETTER)])
+        return [self.stems[each] for each in wanted if each in self.stems]
+
+    def scores(self, rows: list[int], weights: NDArray[np.float32] | None = None) -> Scores:
+        weights = np.ones(len(rows), np.float32) if weights is None else weights
+        return np.asarray(weights @ self.by_stem[rows], np.float32)
+
+
+def _uses(paper: Paper) -> Mapping[str, float]:
+    uses = _tokens("\n".join((*[paper.title] * TITLE_WEIGHT, paper.abstract, *paper.keywords)))
+    if not paper.body:
+        return uses
+    body = _tokens("\n".join(section.text for section in paper.body))
+    share = BODY_WORDS / max(body.total(), BODY_WORDS)
+    return {token: uses[token] + share * body[token] for token in uses | body}
+
+
+def _tokens(text: str) -> Counter[str]:
+    return Counter(split(text)[1::2] + _lettered(text, _CAPITAL_LETTER))
+
+
+def _unit_rows(matrix: csr_array) -> csr_array:
+    matrix.data /= np.repeat(np.sqrt(matrix.power(2).sum(axis=1)), np.diff(matrix.indptr))
+    return matrix

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date
 from typing import Annotated, Literal
 
 import msgspec
@@ -10,29 +11,42 @@ from corpus.errors import RequestError
 
 MAX_QUESTION_LENGTH = 20_000
 MAX_LIMIT = 10_000
-MAX_CONCEPTS = 100
+MAX_VALUES = 100
 
 Method = Literal["hybrid", "facet", "bm25"]
 Syntax = Literal["question", "strategy"]
+Sort = Literal["best", "newest", "oldest"]
+Values = Annotated[tuple[str, ...], msgspec.Meta(max_length=MAX_VALUES)]
+Year = Annotated[int, msgspec.Meta(ge=1, le=9999)]
 
-_TAGS = "ti|ab|tiab|tw|all|ot|mh|majr|sh|pt|nm|pa|au|ad|ta|dp|edat|crdt|la|pmid|doi|concept|mesh|title|text word"
-_STRATEGY = re.compile(rf"\b(AND|OR|NOT)\b|(?i:\[({_TAGS})([ :/][^\]]{{0,30}})?\])")
+REPEATED = ("drop", "use", "like", "concept", "any", "without")
 
 
-class SearchRequest(msgspec.Struct, frozen=True):
+class SearchRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     q: Annotated[str, msgspec.Meta(max_length=MAX_QUESTION_LENGTH)] = ""
     method: Method = "hybrid"
     syntax: Syntax | None = None
-    concept: Annotated[tuple[str, ...], msgspec.Meta(max_length=MAX_CONCEPTS)] = ()
+    drop: Values = ()  # concepts and expansions to leave out of the question's reading
+    use: Values = ()  # concepts to add to it
+    like: Values = ()  # papers to find more of
+    concept: Values = ()  # facet values that must all hold
+    any: Values = ()  # of each facet's among these, one must hold
+    without: Values = ()
+    year_from: Year | None = None
+    year_to: Year | None = None
+    since: date | None = None  # only papers added on this day or later
+    sort: Sort = "best"
+    reasons: bool = False
     limit: Annotated[int, msgspec.Meta(ge=0, le=MAX_LIMIT)] = 20
     offset: Annotated[int, msgspec.Meta(ge=0)] = 0
 
     @classmethod
     def parse(cls, fields: Mapping[str, object]) -> "SearchRequest":
         """From a query string's or a JSON object's fields. An empty one counts as absent."""
+        if unknown := [name for name in fields if name not in cls.__struct_fields__]:
+            raise RequestError(f"{unknown[0][:80]}: no such parameter. There are {', '.join(cls.__struct_fields__)}.")
         given = {name: value for name, value in fields.items() if value not in ("", None)}
-        if isinstance(given.get("concept"), str):
-            given["concept"] = [given["concept"]]
+        given |= {name: [given[name]] for name in REPEATED if isinstance(given.get(name), str)}
         try:
             return msgspec.convert(given, cls, strict=False)
         except msgspec.ValidationError as error:
@@ -40,16 +54,17 @@ class SearchRequest(msgspec.Struct, frozen=True):
             name = re.split(r"\W", place)[0]
             raise RequestError(f"{name}: {_EXPECTED.get(name, problem)}.") from error
 
-    @property
-    def is_strategy(self) -> bool:
-        return self.syntax == "strategy" or (self.syntax is None and bool(_STRATEGY.search(self.q)))
-
 
 _EXPECTED = {
     "q": f"give a text of at most {MAX_QUESTION_LENGTH:,} characters",
     "method": "choose hybrid, facet or bm25",
     "syntax": "choose question or strategy",
-    "concept": f"give at most {MAX_CONCEPTS} ids, such as MESH:D009369",
+    **dict.fromkeys(REPEATED, f"give at most {MAX_VALUES} ids, such as MESH:D009369"),
+    "like": f"give at most {MAX_VALUES} papers, such as pmid:34091704",
+    **dict.fromkeys(("year_from", "year_to"), "give a year, such as 2021"),
+    "since": "give a day, such as 2027-01-31",
+    "sort": "choose best, newest or oldest",
+    "reasons": "give true or false",
     "limit": f"give a whole number from 0 to {MAX_LIMIT:,}",
     "offset": "give a whole number from 0 up",
 }

@@ -1,41 +1,18 @@
-"""Answering a question: read it, score the papers, cut off, filter, count and page."""
+"""The answer to a search: how it was read, one page of its hits, and their facets."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.errors import RequestError
-from corpus.paper import Paper
-from ontology.topics import relevant
-from queries.bm25 import Scores
-from queries.concept_index import Mask
-from queries.facet_ranking import Constraint, relevance
 from queries.facets import Facet, count_facets
+from queries.filters import Value, values_in
+from queries.hits import Hits, find
+from queries.reading import Expansion, Named, Topic
+from queries.reasons import Reasons, reasons_for
 from queries.request import Method, SearchRequest, Syntax
 from queries.snapshot import Snapshot
 
-# The facet score's weight beside BM25's 1, each as a share of its best. The best of 0.1, 0.2 and 0.4 on
-# the tuning splits of NFCorpus and SciFact.
-FACET_WEIGHT = 0.4
-
-# A hit scores at least this share of the best score, or is among the best few that match anything.
-CUT_OFF = 0.5
-ALWAYS_KEPT = 20
-
-
-class StrategyError(RequestError):
-    """The input is an exact strategy, which would give wrong hits if it were ranked as a question."""
-
-
-@dataclass(frozen=True)
-class Named:
-    concept: str
-    label: str
-
-
-@dataclass(frozen=True)
-class Topic(Named):
-    relevance: float
+_DIRECT_SIGNALS = ("keywords", "concepts", "facets")
 
 
 @dataclass(frozen=True)
@@ -46,7 +23,14 @@ class Fired(Named):
 @dataclass(frozen=True)
 class Interpretation:
     topics: list[Topic]
+    expansions: list[Expansion]
     fired: list[Fired]
+    dropped: list[Named]
+    unlinked: list[str]  # the question's words that name no concept, and so are no part of the support
+    spelling: str | None  # the question as it may have been meant
+    strategy: str | None  # as it was understood
+    like: list[Named]  # the seeds' ids and titles
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -58,9 +42,13 @@ class Result:
     year: int | None
     journal: str
     authors: tuple[str, ...]
+    publication_types: tuple[str, ...]
     pmid: str | None
     doi: str | None
+    retracted: bool
+    related: bool  # it has none of the question's words and concepts, and is here by likeness alone
     score: float
+    reasons: Reasons | None
 
 
 @dataclass(frozen=True)
@@ -71,73 +59,52 @@ class Answer:
     method: Method
     support: int | None  # the papers that hold all the concepts that the question names
     interpretation: Interpretation
-    filters: list[Named]
+    filters: list[Value]
     results: list[Result]
     facets: list[Facet]
 
 
-def search(snapshot: Snapshot, request: SearchRequest) -> Answer:
-    if request.is_strategy:
-        raise StrategyError(
-            "This reads as a PubMed strategy (AND, OR, NOT or a field tag), and LitLattice cannot run those "
-            "yet. Ask it as a plain question, or set the syntax to question."
-        )
-    index, label = snapshot.concept_index, snapshot.concepts.label
-    filters = list(dict.fromkeys(_known(snapshot, concept) for concept in request.concept))
-    topics = relevant(snapshot.wikifier.question_topics(request.q))
-    in_lattice = relevant(snapshot.topic_source.of_question(request.q))  # the same, unless they are Wikipedia's
-    constraints = snapshot.facet_matcher.fire(topics | in_lattice, in_lattice)
-
-    scores = score(snapshot, request.q, constraints, request.method)
-    is_hit = index.papers_under(filters) & (_above_cut_off(scores) if request.q.strip() else True)
-    (hits,) = np.nonzero(is_hit)
-    ranked = hits[np.lexsort((-snapshot.years[hits], -scores[hits]))]
-    page = ranked[request.offset : request.offset + request.limit].tolist()
+def search(snapshot: Snapshot, request: SearchRequest, hits: Hits | None = None) -> Answer:
+    """`hits` saves finding them again, for a caller that has them."""
+    hits = hits or find(snapshot, request)
+    named = [topic.concept for topic in hits.reading.topics]
+    page = hits.ranked[request.offset : request.offset + request.limit].tolist()
+    reasons = reasons_for(snapshot, hits, page) if request.reasons and page else [None] * len(page)
     return Answer(
         generation=snapshot.generation,
-        total=len(hits),
-        syntax="question",
+        total=len(hits.ranked),
+        syntax="strategy" if hits.exact else "question",
         method=request.method,
-        support=int(index.papers_under(topics).sum()) if topics else None,
-        interpretation=Interpretation(
-            [Topic(topic, label(topic), rd) for topic, rd in topics.items()],
-            [Fired(fired.concept, label(fired.concept), fired.degree) for fired in constraints],
-        ),
-        filters=[Named(concept, label(concept)) for concept in filters],
-        results=[_result(snapshot.knowledge.papers[number], scores[number]) for number in page],
-        facets=count_facets(snapshot, hits),
+        support=int(snapshot.concept_index.papers_under(named).sum()) if named else None,
+        interpretation=_interpretation(snapshot, request, hits),
+        filters=values_in(snapshot, request, "concept"),
+        results=[_result(snapshot, hits, number, why) for number, why in zip(page, reasons, strict=True)],
+        facets=count_facets(snapshot, np.sort(hits.ranked)),
     )
 
 
-def score(snapshot: Snapshot, question: str, constraints: list[Constraint], method: Method) -> Scores:
-    if method == "facet":
-        return relevance(snapshot.concept_index, constraints)
-    keywords = snapshot.text_index.scores(question)
-    if method == "bm25":
-        return keywords
-    return _scaled(keywords) + FACET_WEIGHT * _scaled(relevance(snapshot.concept_index, constraints))
+def _interpretation(snapshot: Snapshot, request: SearchRequest, hits: Hits) -> Interpretation:
+    reading, exact = hits.reading, hits.exact
+    notes = list(exact.notes) if exact else []
+    if request.method == "facet" and not exact and reading.text.strip() and not reading.constraints:
+        missing = "No paper has the question's concepts" if reading.topics else "The question names no known concept"
+        notes.append(f"{missing}, so no facet fired. The hybrid method searches its words too.")
+    return Interpretation(
+        topics=reading.topics,
+        expansions=reading.expansions,
+        fired=[Fired(c.concept, snapshot.concepts.label(c.concept), c.degree) for c in reading.constraints],
+        dropped=reading.dropped,
+        unlinked=reading.unlinked,
+        spelling=reading.spelling,
+        strategy=exact.reading if exact else None,
+        like=[Named(paper.id, paper.title) for paper in map(snapshot.knowledge.papers.__getitem__, hits.seeds)],
+        notes=notes,
+    )
 
 
-def _scaled(scores: Scores) -> Scores:
-    return scores / (scores.max(initial=0) or 1)
-
-
-def _above_cut_off(scores: Scores) -> Mask:
-    """It sees no filter and no page, so that a facet's count is the total after a click."""
-    matching = scores[scores > 0]
-    if len(matching) <= ALWAYS_KEPT:
-        return scores > 0
-    last_always_kept = np.partition(matching, -ALWAYS_KEPT)[-ALWAYS_KEPT]
-    return np.asarray(scores >= min(last_always_kept, CUT_OFF * matching.max()))
-
-
-def _known(snapshot: Snapshot, id_: str) -> str:
-    if (concept := snapshot.concepts.get(id_.strip())) is None:
-        raise RequestError(f"concept: this library has no concept {id_[:80]!r}. Ids look like MESH:D009369.")
-    return concept.term.id
-
-
-def _result(paper: Paper, score: float) -> Result:
+def _result(snapshot: Snapshot, hits: Hits, number: int, reasons: Reasons | None) -> Result:
+    paper = snapshot.knowledge.papers[number]
+    direct = [hits.signals[name][number] for name in _DIRECT_SIGNALS if name in hits.signals]
     return Result(
         id=paper.id,
         source_ids=paper.source_ids,
@@ -146,7 +113,11 @@ def _result(paper: Paper, score: float) -> Result:
         year=paper.year,
         journal=paper.journal,
         authors=paper.authors,
+        publication_types=paper.publication_types,
         pmid=paper.pmid or None,
         doi=paper.doi or None,
-        score=round(float(score), 6),
+        retracted=paper.is_retracted,
+        related=not hits.exact and bool(hits.reading.text.strip()) and not any(direct),
+        score=round(float(hits.scores[number]), 6),
+        reasons=reasons,
     )

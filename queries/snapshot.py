@@ -1,17 +1,17 @@
 """One generation of a library, opened for answering. It never changes, so threads can share it."""
 
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
-from corpus.paper import Paper
+from corpus.paper import Paper, normal_doi
 from corpus.progress import SILENT, Progress
-from corpus.stored import load_array, load_json, save_array, save_json
+from corpus.stored import load_json, save_json
 from embeddings.terms import TermVectors
+from embeddings.vectors import WordVectors
 from ontology.knowledge import Concepts, Knowledge, SavedKnowledge
 from ontology.linking.corrections import Correction
 from ontology.linking.wikifier import Wikifier
@@ -19,10 +19,16 @@ from ontology.store.schema import Minter
 from ontology.topics import TopicSource, topic_source
 from ontology.vocabulary import Vocabulary
 from ontology.wikipedia import Wikipedia
+from queries.attributes import AttributeIndex
 from queries.bm25 import TextIndex
+from queries.browsing_index import BrowsingIndex
 from queries.concept_index import ConceptIndex
+from queries.encodings import Encodings
 from queries.facet_ranking import FacetMatcher
+from queries.meanings import MeaningIndex
 from queries.model import Model
+from queries.spelling import Speller
+from queries.strategy import StrategyIndex
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Snapshot:
     wikipedia: Wikipedia | None
     knowledge: SavedKnowledge
     index: Path
+    encoder: Path  # a folder that exists if the library uses one
 
     @cached_property
     def concepts(self) -> Concepts:
@@ -62,13 +69,28 @@ class Snapshot:
         return ConceptIndex(self.index / "concepts")
 
     @cached_property
-    def years(self) -> NDArray[np.int16]:
-        """Each paper's, or 0."""
-        return load_array(self.index / "years")
+    def browsing_index(self) -> BrowsingIndex:
+        return BrowsingIndex(self.index / "browsing")
 
     @cached_property
-    def former_ids(self) -> dict[str, str]:
-        return load_json(self.index / "former-ids.json", dict[str, str])
+    def strategy_index(self) -> StrategyIndex:
+        return StrategyIndex(self.index / "strategies")
+
+    @cached_property
+    def attributes(self) -> AttributeIndex:
+        return AttributeIndex(self.index / "attributes")
+
+    @cached_property
+    def meanings(self) -> MeaningIndex | None:
+        return MeaningIndex(self.index / "meanings") if self.model.vectors and self.knowledge.papers else None
+
+    @cached_property
+    def encodings(self) -> Encodings | None:
+        return Encodings(self.encoder, self.index / "encodings") if self.encoder.exists() else None
+
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.text_index)
 
     @cached_property
     def facet_matcher(self) -> FacetMatcher:
@@ -76,16 +98,47 @@ class Snapshot:
 
     def paper(self, id_: str) -> Paper | None:
         """The paper of this id, or the one that superseded it."""
-        id_, papers = self.former_ids.get(id_, id_), self.knowledge.papers
+        number = self.paper_number(id_)
+        return None if number is None else self.knowledge.papers[number]
+
+    def paper_number(self, id_: str) -> int | None:
+        """By its id, or else by a former one, its PMID, its DOI or the id that its file gave it."""
+        papers, id_ = self.knowledge.papers, id_.strip()
         number = bisect_left(papers, id_, key=lambda paper: paper.id)
-        return papers[number] if number < len(papers) and papers[number].id == id_ else None
+        if number < len(papers) and papers[number].id == id_:
+            return number
+        spellings = (id_, id_.lower(), f"doi:{normal_doi(id_)}")
+        return next((self._other_ids[each] for each in spellings if each in self._other_ids), None)
+
+    @cached_property
+    def _other_ids(self) -> dict[str, int]:
+        return load_json(self.index / "other-ids.json", dict[str, int])
 
 
 def write_index(folder: Path, knowledge: Knowledge, concepts: Concepts, progress: Progress = SILENT) -> None:
     folder.mkdir()
     papers = knowledge.papers.values()
-    save_array(folder / "years", np.array([paper.year or 0 for paper in papers], np.int16))
-    save_json(folder / "former-ids.json", {former: paper.id for paper in papers for former in paper.former_ids})
+    save_json(folder / "other-ids.json", _other_ids(papers))
     TextIndex.write(folder / "text", progress.track(papers, "Indexing the text"))
+    with progress.stage("Indexing the fields"):
+        StrategyIndex.write(folder / "strategies", papers)
+        AttributeIndex.write(folder / "attributes", papers)
     with progress.stage("Indexing the facets"):
         ConceptIndex.write(folder / "concepts", knowledge, concepts)
+        BrowsingIndex.write(folder / "browsing", knowledge, concepts, ConceptIndex(folder / "concepts"))
+
+
+def write_meanings(folder: Path, vectors: WordVectors | None) -> None:
+    """The part of the index that waits for the vectors."""
+    if vectors:
+        MeaningIndex.write(folder / "meanings", TextIndex(folder / "text"), vectors)
+
+
+def _other_ids(papers: Iterable[Paper]) -> dict[str, int]:
+    """Only those that name one paper alone."""
+    named = defaultdict(set)
+    for number, paper in enumerate(papers):
+        identifiers = (paper.pmid, paper.pmid and f"pmid:{paper.pmid}", paper.doi and f"doi:{paper.doi}")
+        for id_ in filter(None, (*paper.former_ids, *paper.source_ids, *identifiers)):
+            named[id_].add(number)
+    return {id_: min(numbers) for id_, numbers in named.items() if len(numbers) == 1}

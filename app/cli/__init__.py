@@ -31,6 +31,7 @@ cli = _group(
 for _name, _help, _parts in (
     ("ontology", "Add, list and remove ontologies.", [building.ontology_commands, asking.ontology_commands]),
     ("topics", "Choose where the lattice's topics come from.", [building.topics_commands]),
+    ("encoder", "Rank with a pretrained sentence encoder too.", [searching.encoder_commands]),
     ("export", "Write out papers, or what the library has learned.", [papers.exports, graph.exports, vectors.exports]),
     ("evaluate", "Score the library against labelled data.", [evaluating.evaluations, vectors.evaluations]),
 ):

@@ -12,7 +12,6 @@ from corpus.text import tidy
 
 if TYPE_CHECKING:
     from queries.annotation import Annotation
-    from queries.search import Answer
 
 
 def json(value: object) -> None:
@@ -32,25 +31,6 @@ def table(rows: Iterable[Sequence[object]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def answer(found: "Answer", offset: int) -> None:
-    if topics := found.interpretation.topics:
-        print(f"Read as: {'; '.join(f'{topic.label} ({topic.concept})' for topic in topics)}")
-        print(f"Papers that mention all of these: {found.support:,}")
-    elif found.method == "facet" and not found.total:
-        print("The question names no concept that this library knows. Try --method hybrid.")
-    print(f"Hits: {found.total:,}\n")
-    table(
-        (
-            f"{rank}.",
-            f"{result.score:.3f}",
-            result.id,
-            result.year or "",
-            result.title or result.abstract[:100],
-        )
-        for rank, result in enumerate(found.results, start=offset + 1)
-    )
 
 
 def annotation(found: "Annotation") -> None:

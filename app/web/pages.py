@@ -9,7 +9,8 @@ from app.web.requests import search_request, snapshot
 from app.web.snippets import marked, snippet
 from queries.bm25 import stems
 from queries.request import SearchRequest
-from queries.search import StrategyError, search
+from queries.search import search
+from queries.strategy import StrategyError
 
 blueprint = Blueprint("pages", __name__)
 

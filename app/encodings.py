@@ -1,0 +1,41 @@
+"""The optional last stage: a sentence encoder's vector for each paper that has none yet."""
+
+from pathlib import Path
+
+from app.generation import Generation
+from app.manifest import is_whole
+from corpus.progress import Progress
+from embeddings.vectors import Floats
+from ontology.knowledge import SavedKnowledge
+from queries.encodings import Encodings, key_of
+
+NO_ENCODER = ""
+
+
+def encoder_of(generation: Generation) -> Path:
+    return generation.model / "encoder"
+
+
+def encode(previous: Generation | None, draft: Generation, source: str | None, progress: Progress) -> None:
+    """`source` is a model's name or folder, NO_ENCODER, or None to keep the previous generation's."""
+    keeps = previous is not None and source is None and encoder_of(previous).exists()
+    if not (source or keeps):
+        return
+    from embeddings.encoder import Encoder, copy_model
+
+    known: dict[str, Floats] = {}
+    if source:
+        with progress.stage("Getting the encoder"):
+            copy_model(source, encoder_of(draft))
+    elif previous:
+        Generation(draft.model).inherit(encoder_of(previous))
+        if is_whole(previous, earlier := previous.index / "encodings") and earlier.exists():
+            known = Encodings(encoder_of(previous), earlier).by_key()
+    encoder = Encoder(encoder_of(draft))
+    encoder.of_question("A model that is no encoder fails here, and not at each search.")
+    papers = SavedKnowledge(draft.knowledge).papers
+    keys = list(map(key_of, papers))
+    missing = {key: number for number, key in enumerate(keys) if key not in known}
+    for key, number in progress.track(missing.items(), "Encoding papers"):
+        known[key] = encoder.of_paper(papers[number].text)
+    Encodings.write(draft.index / "encodings", keys, known)

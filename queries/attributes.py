@@ -1,0 +1,52 @@
+"""The facets that come from the citation and from no ontology. A value is written as in `journal:Nature`."""
+
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+
+import numpy as np
+from marisa_trie import Trie
+
+from corpus.paper import Paper
+from corpus.sparse import from_rows
+from corpus.stored import load_array, load_matrix, load_trie, save_array, save_matrix
+
+ATTRIBUTES: dict[str, Callable[[Paper], Iterable[object]]] = {
+    "year": lambda paper: [paper.year],
+    "type": lambda paper: paper.publication_types,
+    "journal": lambda paper: [paper.journal],
+    "author": lambda paper: paper.authors,
+    "source": lambda paper: paper.sources,
+}
+
+
+class Attribute:
+    """One of them, with its values numbered."""
+
+    def __init__(self, folder: Path) -> None:
+        self.values = load_trie(folder / "values.marisa")
+        self.values_of_paper = load_matrix(folder / "values-of-paper")
+        self.papers_of_value = load_matrix(folder / "papers-of-value")
+
+    @staticmethod
+    def write(folder: Path, rows: Collection[set[str]]) -> None:
+        values = Trie(set().union(*rows))
+        matrix = from_rows(([values[value] for value in row] for row in rows), len(values), bool)
+        folder.mkdir()
+        values.save(str(folder / "values.marisa"))
+        save_matrix(folder / "values-of-paper", matrix)
+        save_matrix(folder / "papers-of-value", matrix.T.tocsr())
+
+
+class AttributeIndex:
+    def __init__(self, folder: Path) -> None:
+        self.by_name = {name: Attribute(folder / name) for name in ATTRIBUTES}
+        self.years = load_array(folder / "years")  # or 0
+        self.added = load_array(folder / "added")
+
+    @staticmethod
+    def write(folder: Path, papers: Collection[Paper]) -> None:
+        folder.mkdir()
+        for name, values in ATTRIBUTES.items():
+            Attribute.write(folder / name, [{str(value) for value in values(paper) if value} for paper in papers])
+        save_array(folder / "years", np.array([paper.year or 0 for paper in papers], np.int16))
+        save_array(folder / "added", np.array([paper.added for paper in papers], "datetime64[D]"))

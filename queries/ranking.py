@@ -1,0 +1,125 @@
+"""The signals that score papers for a question, and their fusion. Each lies between 0 and 1 before its weight."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from embeddings.vectors import unit_rows
+from queries.bm25 import Scores, stem
+from queries.facet_ranking import relevance
+from queries.reading import Reading
+from queries.request import Method
+from queries.snapshot import Snapshot
+
+Signals = dict[str, Scores]  # weighted, so that a paper's score is their sum
+
+
+@dataclass(frozen=True)
+class Weights:
+    """One set for every collection. `benchmarks/retrieval.py` fits them on the tuning splits."""
+
+    keywords: float = 1.0
+    expansions: float = 0.5
+    facets: float = 0.15
+    concepts: float = 0.15
+    vectors: float = 0.8
+    encoder: float = 2.0
+    feedback: float = 0.6
+    feedback_vectors: float = 0.6
+
+
+FITTED = Weights()
+
+FEEDBACK_PAPERS = 20
+FEEDBACK_FOCUS = 4  # a paper counts by this power of its share of the best score
+FEEDBACK_STEMS = 100
+
+
+def question_signals(snapshot: Snapshot, reading: Reading, method: Method) -> Signals:
+    if method == "facet":
+        return {"facets": relevance(snapshot.concept_index, reading.constraints)}
+    if method == "bm25":
+        return {"keywords": snapshot.text_index.scores(reading.stems)}
+    return fused(snapshot, first_pass(snapshot, reading), FITTED)
+
+
+def first_pass(snapshot: Snapshot, reading: Reading) -> Signals:
+    """Before their weights."""
+    text, index = snapshot.text_index, snapshot.concept_index
+    keywords, expansions = text.scores(reading.stems), _expansion_gain(snapshot, reading)
+    best = max(keywords.max(initial=0), expansions.max(initial=0)) or 1
+    named = {topic.concept for topic in reading.topics}
+    held = (c.degree * index.papers_under([c.concept]) for c in reading.constraints if c.concept in named)
+    signals = {
+        "keywords": keywords / best,
+        "expansions": expansions / best,
+        "facets": scaled(relevance(index, reading.constraints)),
+        "concepts": scaled(sum(held, np.zeros_like(keywords))),
+    }
+    if meanings := snapshot.meanings:
+        signals["vectors"] = _cosines(meanings.papers, meanings.vector(reading.stems, text.idf[reading.stems]))
+    # An encoder finds something in any nonsense, so it only speaks where another signal does.
+    if (encodings := snapshot.encodings) and any(scores.any() for scores in signals.values()):
+        signals["encoder"] = encodings.scores(reading.text)
+    return signals
+
+
+def fused(snapshot: Snapshot, first: Signals, weights: Weights) -> Signals:
+    """With feedback: the best papers so far vouch for those that are like them."""
+    so_far = total(_weighted(first, weights))
+    (matching,) = np.nonzero(so_far)
+    best = matching[np.argsort(-so_far[matching], kind="stable")[:FEEDBACK_PAPERS]]
+    return _weighted(first | _likeness(snapshot, best, scaled(so_far[best]) ** FEEDBACK_FOCUS), weights)
+
+
+def seed_signals(snapshot: Snapshot, seeds: list[int]) -> Signals:
+    """How like these papers each paper is."""
+    signals = _likeness(snapshot, np.array(seeds), np.ones(len(seeds), np.float32))
+    # The seeds are most like themselves, and should not set the scale.
+    return {name.replace("feedback", "like"): scaled(_zeroed(scores, seeds)) for name, scores in signals.items()}
+
+
+def total(signals: Signals) -> Scores:
+    return np.sum(list(signals.values()), axis=0, dtype=np.float32)  # type: ignore[no-any-return]
+
+
+def scaled(scores: Scores) -> Scores:
+    return np.asarray(scores / (scores.max(initial=0) or 1), np.float32)
+
+
+def _weighted(signals: Signals, weights: Weights) -> Signals:
+    return {name: getattr(weights, name) * scores for name, scores in signals.items()}
+
+
+def _expansion_gain(snapshot: Snapshot, reading: Reading) -> Scores:
+    """What a paper gains where the best stand-in for a word scores more than the word itself."""
+    text = snapshot.text_index
+    stand_ins = defaultdict(list)
+    for expansion in reading.expansions:
+        own, other = text.stems[stem(expansion.of)], text.stems[stem(expansion.word)]
+        # A rarer stand-in is worth no more than the word.
+        stand_ins[own].append(text.scores([other]) * expansion.similarity * min(1, text.idf[own] / text.idf[other]))
+    gains = (np.maximum(np.max(scores, axis=0) - text.scores([own]), 0) for own, scores in stand_ins.items())
+    return sum(gains, text.scores([]))
+
+
+def _likeness(snapshot: Snapshot, papers: NDArray[np.intp], weights: Scores) -> Signals:
+    text = snapshot.text_index
+    profile = weights @ text.by_paper[papers]
+    (stems,) = np.nonzero(profile)
+    strongest = stems[np.argsort(-profile[stems], kind="stable")[:FEEDBACK_STEMS]]
+    signals = {"feedback": scaled(text.scores(strongest.tolist(), profile[strongest]))}
+    if meanings := snapshot.meanings:
+        signals["feedback_vectors"] = _cosines(meanings.papers, unit_rows(weights @ meanings.papers[papers]))
+    return signals
+
+
+def _cosines(papers: NDArray[np.float32], vector: NDArray[np.float32]) -> Scores:
+    return np.maximum(papers @ vector, 0)  # type: ignore[no-any-return]
+
+
+def _zeroed(scores: Scores, papers: list[int]) -> Scores:
+    scores[papers] = 0
+    return scores
