@@ -5,6 +5,7 @@ whole, whatever happens to the writer. Readers write nothing, and never open a s
 """
 
 import errno
+import gc
 import os
 import secrets
 import shutil
@@ -15,10 +16,10 @@ from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
-from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from app.generation import Generation
 from app.manifest import damage_in, read_manifest, remedy, write_manifest
+from app.syncing import sync, write_atomically
 from corpus.errors import FileError, LitLatticeError
 
 # Raise this whenever a generation's files or triples change their layout. docs/library.md says what else to do.
@@ -113,12 +114,20 @@ class Library:
                 if draft.is_complete():
                     self._publish(draft, previous)
             except Exception as error:
-                # NumPy, RocksDB, Tantivy and marisa-trie each report a full disk in their own way.
-                if shutil.disk_usage(self.folder).free < _NO_ROOM_BYTES and not isinstance(error, LitLatticeError):
-                    raise FileError(self.folder, "the disk is full. Make room, and run the command again.") from error
+                if not isinstance(error, LitLatticeError) and (cause := self._cause_of_failure(previous)):
+                    raise cause from error
                 raise
             finally:
                 self._remove_generations(but=self._worth_keeping(self.current()))
+
+    def _cause_of_failure(self, previous: Generation | None) -> FileError | None:
+        """NumPy, RocksDB and marisa-trie each report a full disk or a damaged file in their own way."""
+        if shutil.disk_usage(self.folder).free < _NO_ROOM_BYTES:
+            return FileError(self.folder, "the disk is full. Make room, and run the command again.")
+        for damage in damage_in(previous) if previous else ():
+            if previous and damage.path.is_relative_to(previous.store):
+                return FileError(damage.path, f"{damage.problem}. Restore a backup.")
+        return None
 
     def _too_new(self, version: int) -> FileError:
         return FileError(self.folder, f"this library has format {version}. Upgrade LitLattice to open it.")
@@ -151,14 +160,14 @@ class Library:
                 if is_new:
                     self._write_identity(_base_iri())
                 if self.current() is None:
-                    _write_atomically(self._pointer, _NO_GENERATION.encode())
+                    write_atomically(self._pointer, _NO_GENERATION.encode())
                 yield
         finally:
             if is_new and self.current() is None:
                 self._unmake(made)
 
     def _write_identity(self, base_iri: str) -> None:
-        _write_atomically(self._identity, msgspec.json.encode(Identity(FORMAT_VERSION, base_iri)))
+        write_atomically(self._identity, msgspec.json.encode(Identity(FORMAT_VERSION, base_iri)))
 
     def _check_usable(self) -> None:
         if self.current() is None and not self._identity.exists() and self.folder.exists():
@@ -176,10 +185,11 @@ class Library:
                 folder.rmdir()
 
     def _publish(self, draft: Generation, previous: Generation | None) -> None:
+        gc.collect()  # a store that a cycle of references holds open would go on compacting its files
         write_manifest(draft, FORMAT_VERSION, previous)
         for path in (*draft.folder.rglob("*"), draft.folder, self._generations):
-            _sync(path)
-        _write_atomically(self._pointer, f"{draft.name}\n".encode())
+            sync(path)
+        write_atomically(self._pointer, f"{draft.name}\n".encode())
         if (identity := self.identity()).format < FORMAT_VERSION:
             self._write_identity(identity.base_iri)
 
@@ -205,31 +215,3 @@ def _base_iri() -> str:
     except ValueError as error:
         raise FileError("LITLATTICE_BASE_IRI", f"{error}. Give an address such as {DEFAULT_BASE_IRI}") from error
     return base if base.endswith(("/", ":")) else f"{base}/"
-
-
-def _write_atomically(path: Path, content: bytes) -> None:
-    new = path.with_name(f"{path.name}.new")
-    try:
-        new.write_bytes(content)
-        _sync(new)
-        _replace(new, path)
-    finally:
-        new.unlink(missing_ok=True)
-    _sync(path.parent)
-
-
-@retry(retry=retry_if_exception_type(PermissionError), stop=stop_after_delay(2), wait=wait_fixed(0.01), reraise=True)
-def _replace(new: Path, path: Path) -> None:
-    """Windows refuses for the instant in which a reader has the old file open."""
-    new.replace(path)
-
-
-def _sync(path: Path) -> None:
-    """Make it survive a power cut. Windows cannot open a folder, and flushes only what is open for writing."""
-    if os.name == "nt" and path.is_dir():
-        return
-    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

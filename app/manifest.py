@@ -13,7 +13,7 @@ from app.generation import Generation
 MANIFEST = "manifest.json"
 
 _BLOCK_BYTES = 1 << 20
-_UNLISTED = ("LOG", "LOCK", ".")  # RocksDB's diary and lock, and the hidden files of Tantivy and of file managers
+_UNLISTED = ("LOG", "LOCK", ".")  # RocksDB's diary and lock, and what file managers leave
 
 
 class Entry(NamedTuple):

@@ -1,11 +1,15 @@
 """Opening a library's current generation for answering."""
 
+import gc
 import threading
+from functools import cached_property
 
 from app.encodings import encoder_of
 from app.generation import Generation
 from app.inputs import open_corrections, open_wikipedia
 from app.library import Library
+from app.manifest import damage_in, remedy
+from corpus.errors import FileError
 from ontology.knowledge import SavedKnowledge
 from ontology.store.schema import Minter
 from ontology.vocabulary import Vocabulary
@@ -15,6 +19,11 @@ from queries.snapshot import Snapshot
 
 def open_snapshot(library: Library, generation: Generation | None = None) -> Snapshot:
     generation = generation or library.published()
+    library.require_format(generation)
+    # By size alone, which takes a millisecond. Searching does not need the store.
+    for damage in damage_in(generation, reads=lambda _: False):
+        if not damage.path.is_relative_to(generation.store):
+            raise FileError(damage.path, f"{damage.problem}. {remedy(generation, damage.path)}")
     return Snapshot(
         generation=generation.name,
         mint=Minter(library.identity().base_iri),
@@ -41,5 +50,15 @@ class Snapshots:
         with self._lock:
             generation = self.library.published()
             if self._open is None or self._open.generation != generation.name:
-                self._open = open_snapshot(self.library, generation)
+                self._open = None
+                gc.collect()  # the old one's caches form cycles, which would keep its files mapped
+                self._open = _fully_open(open_snapshot(self.library, generation))
             return self._open
+
+
+def _fully_open(snapshot: Snapshot) -> Snapshot:
+    """Writers remove old generations, so a long request must find nothing left to open."""
+    for name, member in vars(Snapshot).items():
+        if isinstance(member, cached_property):
+            getattr(snapshot, name)
+    return snapshot

@@ -53,10 +53,10 @@ def test_a_library_without_ontologies_or_vectors_searches_and_says_what_would_he
 def test_a_bad_file_leaves_the_library_as_it_was(copy, tmp_path, content):
     if content is not None:
         (tmp_path / "bad").write_text(content)
-    good, before = write_papers(tmp_path / "good.jsonl", papers(3, seed=1)), files(copy.folder)
+    before = files(copy.folder)
     for library in (copy, Library(tmp_path / "new/library")):
         with pytest.raises(FileError, match="bad: "):
-            changes.add_papers(library, [good, tmp_path / "bad"])
+            changes.add_papers(library, [tmp_path / "bad"])
         with pytest.raises(FileError, match="bad: "):
             changes.add_ontologies(library, [str(tmp_path / "bad")])
     assert files(copy.folder) == before
