@@ -11,8 +11,9 @@ from app.web import MAX_REQUEST_BYTES, create_app
 from corpus.errors import LitLatticeError
 from queries.request import SearchRequest
 from queries.search import search
+from queries.sparql.runner import MAX_WAITING, WORKERS
 
-THREADS = 8
+THREADS = WORKERS + MAX_WAITING + 14  # so that waiting SPARQL queries can never take them all
 
 
 def run_server(library: Library, host: str, port: int) -> None:

@@ -77,7 +77,13 @@ class Minter:
         return f"{self.base}record/{digest}"
 
     def lattice_class(self, intent: tuple[str, ...]) -> str:
-        return f"{self.base}class/{class_key(intent)}"
+        return self.classes() + class_key(intent)
+
+    def classes(self) -> str:
+        return f"{self.base}class/"
 
     def ontology(self) -> str:
         return f"{self.base}ontology"
+
+    def matches(self) -> str:
+        return f"{self.base}matches"

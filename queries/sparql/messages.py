@@ -2,9 +2,12 @@
 
 import struct
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import IO, TypeVar
 
 import msgspec
+
+from corpus.errors import RequestError
 
 T = TypeVar("T")
 
@@ -25,6 +28,22 @@ GRAPH_TYPES = {
 _LENGTH = struct.Struct("!Q")
 
 
+class Refusal(StrEnum):
+    INVALID = auto()
+    FORBIDDEN = auto()  # an update, or SERVICE
+    NO_FORMAT = auto()  # the client takes none in which this kind of result can be written
+    TOO_LONG = auto()
+    STOPPED = auto()  # at a limit
+    BUSY = auto()
+    BROKEN_STORE = auto()
+
+
+class RefusedError(RequestError):
+    def __init__(self, refusal: Refusal, message: str) -> None:
+        super().__init__(message)
+        self.refusal = refusal
+
+
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 30
@@ -36,8 +55,8 @@ class Limits:
 @dataclass(frozen=True)
 class Query:
     text: str
-    table_type: str = TABLE_TYPES["json"]  # for SELECT and ASK
-    graph_type: str = GRAPH_TYPES["turtle"]  # for CONSTRUCT and DESCRIBE
+    table_type: str | None = TABLE_TYPES["json"]  # for SELECT and ASK
+    graph_type: str | None = GRAPH_TYPES["turtle"]  # for CONSTRUCT and DESCRIBE
     default_graphs: tuple[str, ...] = ()
     named_graphs: tuple[str, ...] = ()
 
@@ -53,8 +72,8 @@ class Task:
 class Reply:
     media_type: str = ""
     body: bytes = b""
-    error: str = ""
-    is_stores_fault: bool = False
+    refusal: Refusal | None = None
+    reason: str = ""
 
 
 def send(pipe: IO[bytes], message: Task | Reply) -> None:

@@ -10,10 +10,9 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from corpus.errors import RequestError
 from ontology.store.schema import PREFIXES
 from queries.sparql.keywords import spoilt, syntax_error
-from queries.sparql.messages import Query, Reply, Task, receive, send
+from queries.sparql.messages import GRAPH_TYPES, TABLE_TYPES, Query, Refusal, RefusedError, Reply, Task, receive, send
 
 _GRACE_SECONDS = 5
 _UPDATE = re.compile(r"\b(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD)\s", re.IGNORECASE)
@@ -26,7 +25,8 @@ class _CappedBuffer(io.BytesIO):
 
     def write(self, content: Any) -> int:
         if self.tell() + len(content) > self._limit:
-            raise RequestError(f"The result is larger than {self._limit:,} bytes. Page it with LIMIT and OFFSET.")
+            problem = f"The result is larger than {self._limit:,} bytes. Page it with LIMIT and OFFSET."
+            raise RefusedError(Refusal.STOPPED, problem)
         return super().write(content)
 
 
@@ -36,10 +36,18 @@ def answer(task: Task) -> Reply:
     results = _store(task.store).query(query.text, prefixes=PREFIXES, **_dataset(query))
     body = _CappedBuffer(task.limits.result_bytes)
     if isinstance(results, ox.QueryTriples):
-        results.serialize(body, ox.RdfFormat.from_media_type(query.graph_type))
-        return Reply(query.graph_type, body.getvalue())
-    results.serialize(body, ox.QueryResultsFormat.from_media_type(query.table_type))
-    return Reply(query.table_type, body.getvalue())
+        media_type = _required(query.graph_type, GRAPH_TYPES)
+        ox.serialize(results, body, ox.RdfFormat.from_media_type(media_type), prefixes=PREFIXES)
+    else:
+        media_type = _required(query.table_type, TABLE_TYPES)
+        results.serialize(body, ox.QueryResultsFormat.from_media_type(media_type))
+    return Reply(media_type, body.getvalue())
+
+
+def _required(media_type: str | None, offered: dict[str, str]) -> str:
+    if media_type is None:
+        raise RefusedError(Refusal.NO_FORMAT, f"This query's result comes as {', '.join(offered.values())}.")
+    return media_type
 
 
 def _check(text: str) -> None:
@@ -49,10 +57,10 @@ def _check(text: str) -> None:
     local = re.sub(r"service(\s+silent)?", lambda found: "GRAPH".ljust(len(found[0])), text, flags=re.I)
     error = syntax_error(spoilt(local, "service"))
     if error is None:
-        raise RequestError("SERVICE is not allowed: this endpoint makes no outgoing requests.")
+        raise RefusedError(Refusal.FORBIDDEN, "SERVICE is not allowed: this endpoint makes no outgoing requests.")
     if _UPDATE.search(text) and not re.search(r"\b(SELECT|ASK|CONSTRUCT|DESCRIBE)\b", text, re.IGNORECASE):
-        raise RequestError("Updates are not allowed: this endpoint is read-only.")
-    raise RequestError(f"This is not a valid SPARQL query: {error[:400]}")
+        raise RefusedError(Refusal.INVALID, "Updates are not allowed: this endpoint is read-only.")
+    raise RefusedError(Refusal.INVALID, f"This is not a valid SPARQL query: {error[:400]}")
 
 
 def _dataset(query: Query) -> dict[str, Any]:
@@ -63,7 +71,7 @@ def _dataset(query: Query) -> dict[str, Any]:
                 "named_graphs": [ox.NamedNode(iri) for iri in query.named_graphs],
             }
         except ValueError as error:
-            raise RequestError(f"A graph's name is no IRI: {error}") from error
+            raise RefusedError(Refusal.INVALID, f"A graph's name is no IRI: {error}") from error
     # Asking for the union would override the query's own FROM.
     return {"use_default_graph_as_union": syntax_error(spoilt(query.text, "service", "from")) is None}
 
@@ -83,12 +91,15 @@ def main() -> None:
         faulthandler.dump_traceback_later(task.limits.seconds + _GRACE_SECONDS, exit=True)
         try:
             reply = answer(task)
-        except (RequestError, RuntimeError) as error:
-            reply = Reply(error=str(error))
+        except RefusedError as error:
+            reply = Reply(refusal=error.refusal, reason=str(error))
+        except RuntimeError as error:  # such as a function that Oxigraph lacks
+            reply = Reply(refusal=Refusal.INVALID, reason=str(error))
         except OSError as error:
-            reply = Reply(error=str(error), is_stores_fault=True)
+            reply = Reply(refusal=Refusal.BROKEN_STORE, reason=str(error))
         faulthandler.cancel_dump_traceback_later()
         send(sys.stdout.buffer, reply)
+        del reply  # a large one would count against the next query
 
 
 if __name__ == "__main__":
