@@ -1,59 +1,75 @@
-"""nDCG@10 of each search method on a BEIR collection.
+"""What each signal of `hybrid` adds to nDCG@10, and with --fit the best weights for several collections at once.
 
-uv run litlattice -L LIBRARY ontology add starter
-uv run litlattice -L LIBRARY add COLLECTION/corpus.jsonl.gz
-uv run python -m benchmarks.retrieval LIBRARY COLLECTION SPLIT
+    uv run litlattice -L LIBRARY ontology add starter
+    uv run litlattice -L LIBRARY add COLLECTION/corpus.jsonl.gz
+    uv run python -m benchmarks.retrieval LIBRARY:COLLECTION:SPLIT... [--fit]
+
+Give it tuning splits only. `litlattice evaluate retrieval` gives the figures for a test split.
 """
 
 import argparse
-import json
-from collections import defaultdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import get_args
+from statistics import fmean, geometric_mean
 
-import numpy as np
-from xopen import xopen
-
+from app.evaluation.judgements import read_judged
+from app.evaluation.retrieval import Runner, ndcg
 from app.library import Library
 from app.snapshots import open_snapshot
-from queries.request import Method, SearchRequest
-from queries.search import search
+from queries.ranking import FITTED, first_pass, fused, total
+from queries.reading import read
+from queries.request import SearchRequest
 
-DEPTH = 10
-
-
-def judged_questions(collection, split):
-    """Each question with the grades of its relevant papers."""
-    grades = defaultdict(dict)
-    with xopen(next((collection / "qrels").glob(f"{split}.tsv*"))) as rows:
-        for question, paper, grade in (row.split() for row in list(rows)[1:]):
-            grades[question][paper] = int(grade)
-    with xopen(collection / "queries.jsonl") as lines:
-        return [(row["text"], grades[row["_id"]]) for row in map(json.loads, lines) if row["_id"] in grades]
+STEP = 1.5
+LEAST_GAIN = 0.0005  # of the mean; less is noise, and a weight should not chase it
 
 
-def ndcg(ranked, grades):
-    def gain(found):
-        return sum(grade / np.log2(rank + 2) for rank, grade in enumerate(found[:DEPTH]))
+class Collection:
+    def __init__(self, written):
+        library, folder, split = written.rsplit(":", 2)
+        self.name = f"{Path(folder).name} {split}"
+        self.snapshot = open_snapshot(Library(Path(library)))
+        self.judged = read_judged(Path(folder), split)
+        self.runner = Runner(self.snapshot, self.judged)
+        readings = (read(self.snapshot, SearchRequest(each.question)) for each in self.judged)
+        self.first = [first_pass(self.snapshot, reading) for reading in readings]
 
-    return gain([grades.get(paper, 0) for paper in ranked]) / gain(sorted(grades.values(), reverse=True))
+    def quality(self, weights):
+        runs = (self.runner.ranked(total(fused(self.snapshot, first, weights)), 10) for first in self.first)
+        return fmean(ndcg([id_ for id_, _ in run], q.grades) for run, q in zip(runs, self.judged, strict=True))
+
+
+def fit(collections, names):
+    """Coordinate ascent on the geometric mean, so that each collection counts alike."""
+
+    def quality(weights):
+        return geometric_mean([collection.quality(weights) for collection in collections])
+
+    weights, best = FITTED, quality(FITTED)
+    for name in names:
+        for factor in (STEP, 1 / STEP):
+            before = best
+            while (found := quality(tried := replace(weights, **{name: getattr(weights, name) * factor}))) > (
+                best + LEAST_GAIN
+            ):
+                weights, best = tried, found
+            if best > before:
+                break
+    return weights
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("library", type=Path)
-    parser.add_argument("collection", type=Path)
-    parser.add_argument("split")
+    parser.add_argument("collections", nargs="+", type=Collection)
+    parser.add_argument("--fit", action="store_true")
     arguments = parser.parse_args()
-    snapshot = open_snapshot(Library(arguments.library))
-    questions = judged_questions(arguments.collection, arguments.split)
-    for method in get_args(Method):
-        answers = [search(snapshot, SearchRequest(text, method, "question", limit=DEPTH)) for text, _ in questions]
-        rankings = [[id_ for result in answer.results for id_ in result.source_ids] for answer in answers]
-        quality = np.mean([ndcg(ranked, grades) for ranked, (_, grades) in zip(rankings, questions, strict=True)])
-        print(
-            f"{method:7} nDCG@10 {quality:.3f}; answers {np.mean([bool(r) for r in rankings]):.0%} of {len(questions)}"
-        )
+    collections = arguments.collections
+    names = [name for name in asdict(FITTED) if name != "encoder" or collections[0].snapshot.encodings]
+    weights = fit(collections, names[1:]) if arguments.fit else FITTED
+    print(weights, *(collection.name for collection in collections), sep="\n")
+    trials = {"all": weights} | {f"without {name}": replace(weights, **{name: 0}) for name in names}
+    for title, trial in trials.items():
+        print(f"{title:26}", *(f"{collection.quality(trial):.3f}" for collection in collections), flush=True)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from ontology.kinds import Kind
 from queries.attributes import ATTRIBUTES
 from queries.facets import FacetValue
 from queries.filters import papers_with, passing, value_of
-from queries.hits import find
+from queries.hits import Hits, find
 from queries.reading import Named
 from queries.request import SearchRequest
 from queries.snapshot import Snapshot
@@ -70,8 +70,8 @@ class CrossTable(Counted):
     cells: list[list[int]]
 
 
-def support(snapshot: Snapshot, request: SearchRequest) -> Support:
-    papers, counted = _studied(snapshot, request)
+def support(snapshot: Snapshot, request: SearchRequest, hits: Hits | None = None) -> Support:
+    papers, counted = _studied(snapshot, request, hits or find(snapshot, request))
     years, types = (_attribute_values(snapshot, name, papers) for name in ("year", "type"))
     return Support(
         **vars(counted),
@@ -81,12 +81,14 @@ def support(snapshot: Snapshot, request: SearchRequest) -> Support:
     )
 
 
-def correlated(snapshot: Snapshot, request: SearchRequest, facet: str = "", count: int = 20) -> Correlated:
+def correlated(
+    snapshot: Snapshot, request: SearchRequest, facet: str = "", count: int = 20, hits: Hits | None = None
+) -> Correlated:
     """The most significant concepts, by lift. Those that the query implies, or that imply it, are left out."""
     from scipy.stats import hypergeom  # takes half a second to import
 
     _check(count)
-    papers, counted = _studied(snapshot, request)
+    papers, counted = _studied(snapshot, request, hits or find(snapshot, request))
     index, everything = snapshot.concept_index, len(snapshot.knowledge.papers)
     together = np.bincount(index.concepts_of_paper[papers].indices, minlength=len(index.ids))
     expected = index.paper_counts * len(papers) / max(everything, 1)
@@ -108,10 +110,12 @@ def correlated(snapshot: Snapshot, request: SearchRequest, facet: str = "", coun
     return Correlated(**vars(counted), values=sorted(rounded, key=lambda value: -value.lift))
 
 
-def cross_table(snapshot: Snapshot, request: SearchRequest, rows: str, columns: str, count: int = 12) -> CrossTable:
+def cross_table(
+    snapshot: Snapshot, request: SearchRequest, rows: str, columns: str, count: int = 12, hits: Hits | None = None
+) -> CrossTable:
     """Each side is a facet, a kind of concept, or a concept whose descendants are meant."""
     _check(count)
-    papers, counted = _studied(snapshot, request)
+    papers, counted = _studied(snapshot, request, hits or find(snapshot, request))
     sides = [_side(snapshot, name, papers, count) for name in (rows, columns)]
     down, across = (_incidence(snapshot, side, papers) for side in sides)
     return CrossTable(**vars(counted), rows=sides[0], columns=sides[1], cells=(down @ across.T).toarray().tolist())
@@ -123,9 +127,8 @@ def sides(snapshot: Snapshot) -> list[str]:
     return [*sorted(set(index.kinds.tolist()) - {Kind.OTHER}), *_facets(snapshot), *ATTRIBUTES]
 
 
-def _studied(snapshot: Snapshot, request: SearchRequest) -> tuple[Numbers, Counted]:
+def _studied(snapshot: Snapshot, request: SearchRequest, hits: Hits) -> tuple[Numbers, Counted]:
     """The hits. A question's are only the best few, so if it names concepts, the papers that mention them all."""
-    hits = find(snapshot, request)
     reading, papers, notes = hits.reading, np.sort(hits.ranked), []
     ids = [topic.concept for topic in reading.topics]
     if hits.exact:

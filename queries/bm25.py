@@ -55,6 +55,8 @@ class TextIndex:
         self.stems = load_trie(folder / "stems.marisa")
         self.spellings = Rows(folder / "spellings", str)  # of each stem, the word that most papers use
         self.idf = load_array(folder / "idf")
+        # Of the papers that use a stem, the share that repeat it or have it in the title. "Zinc" has more than "role".
+        self.topicality = load_array(folder / "topicality")
         self.by_stem = load_matrix(folder / "by-stem")
         self.by_paper = load_matrix(folder / "by-paper")  # the same, each paper scaled to length 1
 
@@ -72,6 +74,7 @@ class TextIndex:
 
         lengths, holding = scores.sum(axis=0), np.diff(scores.indptr)
         idf = np.log(1 + (len(lengths) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
+        topicality = ((scores > 1).sum(axis=1) + 1) / (holding + 3)  # a rare stem starts from a third
         if scores.nnz:
             damping = K1 * (1 - B + B * lengths / lengths.mean())
             scores.data *= np.repeat(idf, holding) / (scores.data + damping[scores.indices])
@@ -79,6 +82,7 @@ class TextIndex:
         trie.save(str(folder / "stems.marisa"))
         Rows.write(folder / "spellings", (spellings[trie.restore_key(row)] for row in range(len(trie))))
         save_array(folder / "idf", idf)
+        save_array(folder / "topicality", topicality.astype(np.float32))
         save_matrix(folder / "by-stem", scores)
         save_matrix(folder / "by-paper", _unit_rows(scores.T.tocsr()))
 

@@ -14,6 +14,7 @@ from queries.bm25 import TextIndex, stem
 WHITENING = 0.5
 NEAR = 0.55  # the least cosine of a word that stands in for one of the question's
 NEAREST = 3
+MIN_TOPICALITY = 0.35  # below it are the words of any report, which are near their opposites: "increase", "whereas"
 
 
 class MeaningIndex:
@@ -28,11 +29,12 @@ class MeaningIndex:
         uses = zip(map(stem, trained.vocabulary), trained.counts.tolist(), strict=True)
         stem_of_word = from_rows(({text.stems[s]: n} if s in text.stems else {} for s, n in uses), len(text.stems))
         stems = unit_rows(stem_of_word.T @ whitened(trained, WHITENING).matrix)
+        is_topical = text.topicality >= MIN_TOPICALITY
         # A word of one or two papers is near whatever else those papers speak of.
-        (rows,) = np.nonzero(stems.any(axis=1) & (np.diff(text.by_stem.indptr) >= 3))
+        (rows,) = np.nonzero(stems.any(axis=1) & is_topical & (np.diff(text.by_stem.indptr) >= 3))
         rows = rows[[text.spellings[row][0].isalpha() for row in rows.tolist()]]
         folder.mkdir()
-        save_array(folder / "papers", unit_rows(text.by_paper @ stems))
+        save_array(folder / "papers", unit_rows(text.by_paper @ (stems * text.topicality[:, None])))
         save_array(folder / "stems", stems)
         save_array(folder / "offered-rows", rows)
         save_array(folder / "offered", stems[rows])

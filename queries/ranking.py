@@ -21,17 +21,18 @@ class Weights:
     """One set for every collection. `benchmarks/retrieval.py` fits them on the tuning splits."""
 
     keywords: float = 1.0
-    expansions: float = 0.5
+    expansions: float = 0.8
     facets: float = 0.15
-    concepts: float = 0.15
+    concepts: float = 0.4
     vectors: float = 0.8
-    encoder: float = 2.0
-    feedback: float = 0.6
+    encoder: float = 1.5
+    feedback: float = 0.9
     feedback_vectors: float = 0.6
 
 
 FITTED = Weights()
 
+TOPICALITY_POWER = 0.3  # of a keyword's weight
 FEEDBACK_PAPERS = 20
 FEEDBACK_FOCUS = 4  # a paper counts by this power of its share of the best score
 FEEDBACK_STEMS = 100
@@ -48,7 +49,8 @@ def question_signals(snapshot: Snapshot, reading: Reading, method: Method) -> Si
 def first_pass(snapshot: Snapshot, reading: Reading) -> Signals:
     """Before their weights."""
     text, index = snapshot.text_index, snapshot.concept_index
-    keywords, expansions = text.scores(reading.stems), _expansion_gain(snapshot, reading)
+    topicality = text.topicality[reading.stems]
+    keywords, expansions = text.scores(reading.stems, topicality**TOPICALITY_POWER), _expansion_gain(snapshot, reading)
     best = max(keywords.max(initial=0), expansions.max(initial=0)) or 1
     named = {topic.concept for topic in reading.topics}
     held = (c.degree * index.papers_under([c.concept]) for c in reading.constraints if c.concept in named)
@@ -59,7 +61,8 @@ def first_pass(snapshot: Snapshot, reading: Reading) -> Signals:
         "concepts": scaled(sum(held, np.zeros_like(keywords))),
     }
     if meanings := snapshot.meanings:
-        signals["vectors"] = _cosines(meanings.papers, meanings.vector(reading.stems, text.idf[reading.stems]))
+        vector = meanings.vector(reading.stems, text.idf[reading.stems] * topicality)
+        signals["vectors"] = _cosines(meanings.papers, vector)
     # An encoder finds something in any nonsense, so it only speaks where another signal does.
     if (encodings := snapshot.encodings) and any(scores.any() for scores in signals.values()):
         signals["encoder"] = encodings.scores(reading.text)
@@ -107,7 +110,7 @@ def _expansion_gain(snapshot: Snapshot, reading: Reading) -> Scores:
 
 def _likeness(snapshot: Snapshot, papers: NDArray[np.intp], weights: Scores) -> Signals:
     text = snapshot.text_index
-    profile = weights @ text.by_paper[papers]
+    profile = weights @ text.by_paper[papers] * text.topicality
     (stems,) = np.nonzero(profile)
     strongest = stems[np.argsort(-profile[stems], kind="stable")[:FEEDBACK_STEMS]]
     signals = {"feedback": scaled(text.scores(strongest.tolist(), profile[strongest]))}

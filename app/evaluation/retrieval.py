@@ -8,6 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from app.evaluation.judgements import Judged
+from queries.bm25 import Scores
 from queries.hits import find
 from queries.request import Method, SearchRequest
 from queries.snapshot import Snapshot
@@ -55,9 +56,9 @@ class Runner:
         request = SearchRequest.parse({"q": question, "method": method, "syntax": "question"})
         return self.ranked(find(self._snapshot, request).scores)
 
-    def ranked(self, scores: np.ndarray) -> Run:
-        order = np.lexsort((-self._snapshot.attributes.years, -scores))[: min(DEPTH, np.count_nonzero(scores))]
-        return [(id_, float(scores[number])) for number in order.tolist() for id_ in self._names[number]][:DEPTH]
+    def ranked(self, scores: Scores, depth: int = DEPTH) -> Run:
+        order = np.lexsort((-self._snapshot.attributes.years, -scores))[: min(depth, np.count_nonzero(scores))]
+        return [(id_, float(scores[number])) for number in order.tolist() for id_ in self._names[number]][:depth]
 
 
 def quality(method: str, judged: Sequence[Judged], runs: Sequence[Run]) -> Quality:

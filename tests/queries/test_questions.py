@@ -4,7 +4,9 @@ from app import changes
 from app.snapshots import open_snapshot
 from corpus.errors import RequestError
 from corpus.paper import Paper, Section
-from queries.bm25 import TextIndex
+from queries.bm25 import TextIndex, stems
+from queries.hits import find
+from queries.request import SearchRequest
 from tests import world
 from tests.queries.test_search import ask
 from tests.world import BREAST_CANCER, CANCER, ZINC
@@ -33,12 +35,12 @@ def test_an_expansion_finds_a_paper_until_it_is_dropped(snapshot, monkeypatch):
     monkeypatch.setattr("queries.meanings.NEAR", 0)  # the small world has no synonyms
 
     def expanded(**fields):
-        answer = ask(snapshot, "levodopa", reasons=True, **fields)
-        gains = [r for r in answer.results if "expansions" in r.reasons.signals]
-        return [expansion.word for expansion in answer.interpretation.expansions], gains
+        hits = find(snapshot, SearchRequest.parse({"q": "levodopa", **fields}))
+        gaining = [snapshot.knowledge.papers[number] for number in hits.signals["expansions"].nonzero()[0]]
+        return [expansion.word for expansion in hits.reading.expansions], gaining
 
-    words, gains = expanded()
-    assert words and gains
+    words, gaining = expanded()
+    assert gaining and all(set(stems(" ".join(words))) & set(stems(paper.text)) for paper in gaining)
     assert expanded(drop=words) == ([], [])
 
 
