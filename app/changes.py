@@ -1,18 +1,17 @@
 """What users do to a library, each as a change for the pipeline."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from app import downloads
 from app.inputs import TopicsChange
+from app.intake import Intake
 from app.library import Library
 from app.ontology_sources import STARTER, read_sources, with_gaps_stated
 from app.pipeline import Change, apply
 from corpus.errors import FileError, LitLatticeError
-from corpus.files import files_in
-from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
-from corpus.reading import read_records
+from corpus.sources import sources_in
 from embeddings.settings import DEFAULT, Settings
 from ontology.linking.corrections import TEMPLATE
 from ontology.starter import is_starter
@@ -20,11 +19,30 @@ from ontology.terms import Ontology
 
 
 def add_papers(library: Library, paths: Sequence[Path], train: bool = True, progress: Progress = SILENT) -> bool:
-    def records() -> Iterator[AsRead]:
-        for path in files_in(paths):
-            yield from progress.track(read_records(path), f"Reading {path.name}")
+    """An unreadable file is an error, but only once the others are added."""
+    intake = Intake(sources_in(paths))
+    changed = take_in(library, intake, train, progress)
+    intake.check()
+    return changed
 
-    return apply(library, Change(records(), train=None if train else False), progress)
+
+def take_in(library: Library, intake: Intake, train: bool = True, progress: Progress = SILENT) -> bool:
+    return apply(library, Change(intake, train=None if train else False), progress)
+
+
+def remove_papers(library: Library, ids: Sequence[str], progress: Progress = SILENT, files: Sequence[str] = ()) -> bool:
+    library.published()
+    return take_in(library, Intake(remove=ids, remove_files=files), False, progress)
+
+
+def unmerge(library: Library, ids: Sequence[str], progress: Progress = SILENT) -> bool:
+    library.published()
+    return take_in(library, Intake(unmerge=ids), False, progress)
+
+
+def remerge(library: Library, ids: Sequence[str], progress: Progress = SILENT) -> bool:
+    library.published()
+    return take_in(library, Intake(remerge=ids), False, progress)
 
 
 def add_ontologies(library: Library, sources: Sequence[str], progress: Progress = SILENT) -> bool:

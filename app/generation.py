@@ -57,6 +57,7 @@ class Generation:
         self.model = folder / "model"
         self.wikipedia = folder / "wikipedia"  # if that is the topic source
         self.corrections = folder / "corrections.json"  # as applied
+        self.accounting = folder / "accounting.json"  # what became of each file's records
         # These are derived from the ones above.
         self.vocabulary = folder / "vocabulary"
         self.knowledge = folder / "knowledge"

@@ -1,16 +1,13 @@
 """From one generation to the next: read, fit, link, lattice, match, index, publish."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from app import encodings, inputs, stages
 from app.generation import Generation, OntologySummary, Summary
+from app.intake import Intake, next_papers
 from app.library import Library
 from app.manifest import is_whole
 from app.word_vectors import with_vectors
-from corpus.editions import new_records
-from corpus.merging import merge
-from corpus.paper import AsRead
 from corpus.progress import SILENT, Progress
 from embeddings.settings import Settings
 from ontology.knowledge import Concepts, Knowledge, SavedKnowledge
@@ -27,7 +24,7 @@ RETRAINING_GROWTH = 1.25  # a model is due again once the library has grown by a
 
 @dataclass(frozen=True)
 class Change:
-    records: Iterable[AsRead] = ()
+    records: Intake = field(default_factory=Intake)
     ontologies: inputs.OntologyChange | None = None
     topics: inputs.TopicsChange | None = None
     encoder: str | None = None  # see `encodings.encode`
@@ -74,10 +71,9 @@ def _build(
     model = Model.load(previous.model) if previous and not change.forget_model else Model()
 
     # Read.
-    known = store.reader().records()
-    records = known + store.add_records(new_records(change.records, known))
-    papers = merge(records)
+    papers, sources, are_new_records = next_papers(library.folder, previous, draft, store, change.records, progress)
     vocabulary, is_new_vocabulary = inputs.next_vocabulary(derived, draft, store, change.ontologies, progress)
+    papers = stages.with_mesh_ids(papers, vocabulary)
     corrections, are_new_corrections = inputs.next_corrections(previous, draft, library.corrections, vocabulary, papers)
     wikipedia, is_new_source = inputs.next_wikipedia(previous, draft, change.topics, progress)
 
@@ -85,10 +81,8 @@ def _build(
     is_due = is_new_vocabulary or len(papers) >= RETRAINING_GROWTH * model.training.papers
     trains = bool(papers) and (is_due if change.train is None else change.train)
     relinks = trains or is_new_vocabulary or are_new_corrections or is_new_source
-    if not relinks and len(records) == len(known) and change.encoder is None:
+    if not relinks and not are_new_records and change.encoder is None:
         return None
-    sources = sorted({record.source for record in records})
-    del known, records
     old = Knowledge.load(derived.knowledge) if derived else Knowledge()
     kept = Knowledge() if relinks else old
 
@@ -152,7 +146,7 @@ def _finish(draft: Generation, built: _Built | None, progress: Progress) -> Summ
 def _from_the_store(previous: Generation, progress: Progress) -> Change:
     """A rebuild, which does without whatever is damaged."""
     stored = StoreReader.open(previous.store)
-    change = Change(stored.records_as_read(), lambda _: stored.ontologies(), train=False, rebuild=True)
+    change = Change(Intake(stored=stored.records_as_read()), lambda _: stored.ontologies(), train=False, rebuild=True)
     if not is_whole(previous, previous.model):
         progress.note("The model is damaged, so a new one is trained.")
         change = replace(change, train=True, forget_model=True)

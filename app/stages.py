@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import chain
 
 from app.workers import in_batches
 from corpus.paper import Paper
@@ -9,6 +11,7 @@ from corpus.progress import Progress
 from embeddings.settings import Settings
 from ontology.knowledge import Concepts, Knowledge, Links, lattice_classes
 from ontology.lattice import build_lattice, minimum_support, strongest_topics
+from ontology.lexicon.spelling import key_of
 from ontology.linking.fitting import count_frequencies, count_wording, fit_wording, sample_of
 from ontology.linking.keyphrases import keyphrase_terms
 from ontology.linking.relevance import Evidence
@@ -21,6 +24,29 @@ from ontology.vocabulary import Vocabulary
 from queries.model import Model, Training
 
 EvidenceByPaper = dict[str, dict[str, Evidence]]
+
+
+def with_mesh_ids(papers: dict[str, Paper], vocabulary: Vocabulary) -> dict[str, Paper]:
+    """MEDLINE text gives only the names of headings and substances."""
+
+    @cache
+    def id_of(name: str) -> str:
+        senses = vocabulary.lexicon.senses(key_of(name))
+        terms = [vocabulary[id_].term for sense in senses for id_ in vocabulary.same(sense.concept)]
+        # A heading that MeSH has renamed since stays on as a synonym.
+        named = (t for t in terms if t.label == name), (t for t in terms if name in t.synonyms)
+        return next((term.id.removeprefix("MESH:") for term in chain(*named) if term.id.startswith("MESH:")), "")
+
+    def completed(paper: Paper) -> Paper:
+        if all(each.descriptor for each in paper.headings) and all(each.id for each in paper.substances):
+            return paper
+        return replace(
+            paper,
+            headings=tuple(replace(each, descriptor=each.descriptor or id_of(each.name)) for each in paper.headings),
+            substances=tuple(replace(each, id=each.id or id_of(each.name)) for each in paper.substances),
+        )
+
+    return {id_: completed(paper) for id_, paper in papers.items()}
 
 
 def fit_links(
@@ -43,8 +69,11 @@ def find_evidence(wikifier: Wikifier, papers: Sequence[Paper], progress: Progres
 def link(
     wikifier: Wikifier, source: TopicSource, papers: Mapping[str, Paper], evidence: EvidenceByPaper, progress: Progress
 ) -> dict[str, Links]:
+    full_texts = [papers[id_] for id_ in evidence if papers[id_].body]
+    batches = in_batches(_body_links, wikifier, full_texts, progress, "Linking full texts")
+    in_body = {id_: links for batch in batches for id_, links in batch.items()}
     return {
-        id_: wikifier.paper_links(papers[id_], found)
+        id_: wikifier.paper_links(papers[id_], found, in_body.get(id_))
         | {topic: Link(rd) for topic, rd in source.more_links(papers[id_]).items()}
         for id_, found in progress.track(evidence.items(), "Weighing the links")
     }
@@ -84,6 +113,10 @@ def with_lattice(
 
 def _evidence(wikifier: Wikifier, papers: Sequence[Paper]) -> EvidenceByPaper:
     return {paper.id: wikifier.paper_evidence(paper) for paper in papers}
+
+
+def _body_links(wikifier: Wikifier, papers: Sequence[Paper]) -> dict[str, Links]:
+    return {paper.id: wikifier.body_links(paper) for paper in papers}
 
 
 def _descriptions(source: TopicSource, terms: Sequence[Term]) -> dict[str, tuple[str, ...]]:

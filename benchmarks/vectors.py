@@ -10,7 +10,6 @@ from app.evaluation.ratings import RatedPairs, read_ratings
 from app.evaluation.similarity import Measure, score_pairs
 from app.library import Library
 from app.word_vectors import pair_scores
-from corpus.files import files_in
 from corpus.merging import merge
 from corpus.reading import read_records
 from embeddings.pairs import PairScores
@@ -62,7 +61,7 @@ def training_parser(description: str | None) -> argparse.ArgumentParser:
 
 def read_training_input(arguments: argparse.Namespace) -> tuple[list[str], Callable[[Sequence[str]], PairScores]]:
     """The texts and the ontologies' scores, as the pipeline gives them to the trainer."""
-    papers = merge(read.record for path in files_in(arguments.corpus) for read in read_records(path))
+    papers = merge(read.record for path in arguments.corpus for read in read_records(path))
     generation = arguments.library.published()
     scores = partial(pair_scores, StoreReader.open(generation.store), Vocabulary(generation.vocabulary))
     return [paper.text for paper in papers.values()], scores

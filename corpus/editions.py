@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from corpus.merging import own_id, resemble
+from corpus.duplicates import own_id, resemble
 from corpus.paper import AsRead, Record
 
 

@@ -16,6 +16,7 @@ class FileError(LitLatticeError):
 
     def __init__(self, source: object, problem: str) -> None:
         super().__init__(f"{source}: {problem}")
+        self.problem = problem
 
 
 class FormatError(LitLatticeError):

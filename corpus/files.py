@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, cast
+from typing import Any, BinaryIO, TypeAlias, cast
 
 from isal import igzip_lib
 from lxml import etree
@@ -18,6 +18,11 @@ from xopen import xopen
 from corpus.errors import FileError, FormatError
 
 HEAD_BYTES = 1 << 16
+MAX_LINE_LENGTH = 20_000_000
+MAX_WHOLE_BYTES = 500_000_000  # of a file that cannot be read piece by piece, such as a PDF or a workbook
+# Literature compresses about tenfold. A file that swells far more, past a harmless size, is a trap.
+MAX_EXPANSION = 200
+HARMLESS_BYTES = 50_000_000
 
 _ISAL_ERROR = cast(type[Exception], igzip_lib.IsalError)  # xopen reads gzip through this library
 
@@ -25,16 +30,39 @@ Stream: TypeAlias = "io.BufferedReader[io.RawIOBase]"
 Element = etree._Element
 
 
+class _Watched(io.RawIOBase):
+    """Uncompressed bytes, which stop as soon as they outgrow the compressed ones too far."""
+
+    def __init__(self, unpacked: BinaryIO, packed: BinaryIO) -> None:
+        self._unpacked, self._packed, self._size = unpacked, packed, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._unpacked.read(len(buffer))
+        buffer[: len(block)] = block
+        self._size += len(block)
+        if self._size > HARMLESS_BYTES and self._packed.seekable():
+            check_expansion(self._packed.tell(), self._size)
+        return len(block)
+
+
+def check_expansion(packed: int, unpacked: int) -> None:
+    if unpacked > max(HARMLESS_BYTES, MAX_EXPANSION * packed):
+        raise FormatError(f"it unpacks to over {MAX_EXPANSION} times its size. If you trust it, unpack it yourself.")
+
+
 @contextmanager
-def open_file(path: Path | None) -> Iterator[Stream]:
+def open_file(path: Path | None, name: object = None) -> Iterator[Stream]:
     """Yield the uncompressed bytes of a file, or of standard input."""
-    name = path or "standard input"
+    name = name or path or "standard input"
     try:
         with ExitStack() as stack:
             named = stack.enter_context(path.open("rb")) if path else sys.stdin
             # Opened by descriptor, xopen sees no file name and goes by the content.
             raw = stack.enter_context(open(named.fileno(), "rb", closefd=False))
-            stream = io.BufferedReader(cast(io.RawIOBase, xopen(raw, "rb", threads=0)), HEAD_BYTES)
+            stream = io.BufferedReader(cast(io.RawIOBase, _Watched(xopen(raw, "rb", threads=0), raw)), HEAD_BYTES)
             if not head(stream):
                 raise FormatError("the file is empty.")
             yield stream
@@ -61,6 +89,28 @@ def head(stream: Stream) -> str:
 
 def text_of(stream: Stream, newline: str | None = None) -> io.TextIOWrapper:
     return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), newline=newline)
+
+
+def lines_of(stream: Stream, newline: str | None = None) -> Iterator[str]:
+    """With their ends. Files that were joined may have a byte-order mark at the start of any."""
+    text = text_of(stream, newline)
+    try:
+        while line := text.readline(MAX_LINE_LENGTH):
+            if len(line) == MAX_LINE_LENGTH:
+                raise FormatError(f"a line is over {MAX_LINE_LENGTH:,} characters long. Check the file's format.")
+            yield line.removeprefix("\ufeff")
+    finally:
+        if not text.closed:
+            text.detach()
+
+
+def whole(stream: Stream) -> bytes:
+    content = bytearray()
+    while block := stream.read(1 << 20):
+        content += block
+        if len(content) > MAX_WHOLE_BYTES:
+            raise FormatError(f"the file is larger than {MAX_WHOLE_BYTES // 1_000_000} MB. Split it.")
+    return bytes(content)
 
 
 def read_text(path: Path | None, limit: int) -> str:
@@ -100,16 +150,12 @@ def xml_records(stream: Stream, tags: Iterable[str]) -> Iterator[Element]:
             del element.getparent()[0]
 
 
-def files_in(paths: Iterable[Path]) -> list[Path]:
-    """The paths, with each folder replaced by the visible files below it."""
-    found: list[Path] = []
-    for path in paths:
-        if not path.is_dir():
-            found.append(path)
-            continue
-        below = (file for file in sorted(path.rglob("*")) if file.is_file())
-        visible = [file for file in below if not any(p.startswith(".") for p in file.relative_to(path).parts)]
-        if not visible:
-            raise FileError(path, "the folder holds no files.")
-        found += visible
-    return found
+def xml_text(element: Element) -> str:
+    """All of the text, through any <i>, <sup> or MathML."""
+    if len(element):
+        return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    return element.text or ""
+
+
+def xml_bytes(element: Element) -> bytes:
+    return etree.tostring(element, encoding="utf-8", with_tail=False)

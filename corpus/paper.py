@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+MAX_TEXT_LENGTH = 2_000_000  # characters in one record; a long full text has a tenth of that
+
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
+_PMID = re.compile(
+    r"(?:(?:pmid|pubmed):?\s*|https?://(?:pubmed\.ncbi\.nlm\.nih\.gov|www\.ncbi\.nlm\.nih\.gov/pubmed)/)?"
+    r"0*([1-9][0-9]{0,8})(?:\.0+|/)?",
+    re.IGNORECASE,
+)
+_PMCID = re.compile(r"(?:pmcid:?\s*)?(?:pmc\s*)?0*([1-9][0-9]{0,8})(?:\.\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +83,9 @@ class Citation:
 class Record(Citation):
     format: str
     source: str = ""  # the name of the file
-    digest: str = ""  # of that name and the bytes as read
+    batch: str = ""  # the digest of the file's content
+    place: str = ""  # in the file, such as "line 12"
+    digest: str = ""  # of the file's name and the record's bytes as read
     supersedes: tuple[str, ...] = ()  # the digests of its earlier editions
     revision: tuple[int, ...] = ()  # later revisions of a record sort higher
     deleted: bool = False  # PubMed's notice that it has withdrawn this PMID
@@ -87,6 +97,18 @@ class AsRead:
 
     record: Record
     original: bytes
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A record that could not be used."""
+
+    place: str
+    reason: str
+
+
+Reading = AsRead | Skipped
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,6 +127,21 @@ class Paper(Citation):
 
 
 def normal_doi(written: str) -> str:
-    """The bare, lower-case DOI in any of its spellings, or nothing."""
-    found = _DOI.search(unquote(written) if "doi.org/" in written else written)
-    return found[0].lower().rstrip(".") if found else ""
+    """The lower-case DOI in any of its spellings, or nothing. An old one may hold brackets of any kind."""
+    if "://" in written or "doi.org/" in written or "%2f" in written.lower():
+        written = unquote(written.partition("?")[0])
+    if not (found := _DOI.search(written)):
+        return ""
+    doi = found[0].lower().replace("&lt;", "<").replace("&gt;", ">").replace("\\_", "_").rstrip(".,;\"'")
+    for opening, closing in ("()", "[]", "{}", "<>"):
+        if doi.endswith(closing) and doi.count(closing) > doi.count(opening):
+            doi = doi[:-1].rstrip(".")
+    return doi
+
+
+def normal_pmid(written: str) -> str:
+    return found[1] if (found := _PMID.fullmatch(written.strip())) else ""
+
+
+def normal_pmcid(written: str) -> str:
+    return f"PMC{found[1]}" if (found := _PMCID.fullmatch(written.strip())) else ""

@@ -7,7 +7,7 @@ import msgspec
 
 from corpus.errors import RequestError
 from corpus.formats import bioc, pubtator
-from corpus.reading import MAX_TEXT_LENGTH
+from corpus.paper import MAX_TEXT_LENGTH
 from ontology.kinds import Kind
 from ontology.linking.wikifier import gather
 from queries.search import Topic

@@ -23,7 +23,7 @@ def annotate(
     """Find the concepts that a text mentions."""
     from app.cli import printing
     from corpus.files import read_text
-    from corpus.reading import MAX_TEXT_LENGTH
+    from corpus.paper import MAX_TEXT_LENGTH
     from queries import annotation
 
     snapshot, text = snapshot_of(context), read_text(file, MAX_TEXT_LENGTH)

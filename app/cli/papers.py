@@ -1,22 +1,116 @@
 """Commands that bring papers in and take them out."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.asking import AsJson
 from app.cli.building import run
+from corpus.errors import RequestError
+
+if TYPE_CHECKING:
+    from app.intake import Intake
 
 commands, exports = typer.Typer(), typer.Typer()
+
+_IDS = "A paper's id, its PMID, its DOI, or its id in the file that it came from."
+
+NoTrain = Annotated[bool, typer.Option("--no-train", help="Keep the model even if a new one is due.")]
 
 
 @commands.command()
 def add(
     context: typer.Context,
-    paths: Annotated[list[Path], typer.Argument(metavar="FILE|DIR...", help="Plain or compressed.")],
-    no_train: Annotated[bool, typer.Option("--no-train", help="Keep the model even if a new one is due.")] = False,
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE|DIR...", help="Plain, compressed or in an archive.")],
+    no_train: NoTrain = False,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=HEADING", help="Where a table holds a field, as in title=Name.")
+    ] = None,
 ) -> None:
-    """Add papers from PubMed XML or JSON Lines files."""
+    """Add papers: PubMed, RIS, BibTeX, EndNote and Web of Science exports, tables, JATS, PDF and more."""
+    from app import changes
+    from app.intake import Intake
+    from corpus.formats.columns import Columns
+    from corpus.sources import sources_in
+
+    if malformed := [each for each in column or () if "=" not in each]:
+        raise RequestError(f"--column {malformed[0]}: write a field, = and a heading, as in title=Name.")
+    columns = Columns({field.strip().lower(): name for field, name in (each.split("=", 1) for each in column or ())})
+    intake = Intake(sources_in(paths), columns)
+    run(context, lambda library, progress: changes.take_in(library, intake, not no_train, progress))
+    _account_for(context, intake)
+
+
+@commands.command()
+def remove(
+    context: typer.Context,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID...", help=_IDS)] = None,
+    file: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Take out this file's records.")] = None,
+) -> None:
+    """Take papers out, with all of their records."""
     from app import changes
 
-    run(context, lambda library, progress: changes.add_papers(library, paths, not no_train, progress))
+    if not ids and not file:
+        raise RequestError("Name the papers to remove, or a file with --file.")
+    run(context, lambda library, progress: changes.remove_papers(library, ids or (), progress, file or ()))
+
+
+@commands.command()
+def files(context: typer.Context, as_json: AsJson = False) -> None:
+    """Say how many records each file gave, how many were duplicates, and which were skipped."""
+    from app.accounting import load_accounting
+    from app.cli import accounts, printing
+    from app.library import Library
+
+    found = load_accounting(Library(context.obj).published())
+    if as_json:
+        printing.json({"files": found.files, "total": found.total, "overlaps": found.overlaps})
+    else:
+        accounts.table(found.files, found.overlaps, is_whole=True)
+
+
+@commands.command()
+def duplicates(
+    context: typer.Context,
+    by: Annotated[str, typer.Option(metavar="pmid|pmcid|doi|text|title", help="Only those merged by this.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """List the papers that were merged from several records, and the records that you keep apart."""
+    from app import merges
+    from app.cli import accounts, printing
+    from app.library import Library
+
+    found = merges.listed(Library(context.obj).published(), by)
+    printing.json(found) if as_json else accounts.merges(found)
+
+
+@commands.command()
+def unmerge(
+    context: typer.Context,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="A paper, or the records that are to leave it.")],
+) -> None:
+    """Undo a merge. The records stay apart through later additions."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.unmerge(library, ids, progress))
+
+
+@commands.command()
+def remerge(context: typer.Context, ids: Annotated[list[str], typer.Argument(metavar="ID...", help=_IDS)]) -> None:
+    """Take back an unmerge."""
+    from app import changes
+
+    run(context, lambda library, progress: changes.remerge(library, ids, progress))
+
+
+def _account_for(context: typer.Context, intake: "Intake") -> None:
+    from app.accounting import load_accounting
+    from app.cli import accounts
+    from app.library import Library
+
+    names = {account.name for account in intake.accounts}
+    overlaps = load_accounting(Library(context.obj).published()).overlaps
+    if names:
+        accounts.table(intake.accounts, [each for each in overlaps if {each.first, each.second} & names])
+    intake.check()

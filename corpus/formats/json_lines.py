@@ -1,78 +1,95 @@
-"""JSON Lines: one object for each paper, as in BEIR's corpora."""
+"""JSON Lines: one object for each paper, as in BEIR's corpora. Its keys are named as a table's columns are."""
 
 import json
-import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
-from corpus.dates import year_in
-from corpus.errors import FormatError
-from corpus.files import Stream, text_of
-from corpus.paper import AsRead, Heading, Record, normal_doi
-from corpus.text import tidy
+import msgspec
+
+from corpus.fields import fields_of, record_of
+from corpus.files import Stream, lines_of
+from corpus.formats.columns import COLUMNS, Columns, fields_in, key_of
+from corpus.markup import paragraphs, plain
+from corpus.paper import AsRead, Paper, Reading, Record, Section, Skipped
 
 NAME = "JSON Lines"
 
-_PMID = re.compile(r"(?:pmid:?\s*|https?://pubmed\.ncbi\.nlm\.nih\.gov/)?0*([1-9][0-9]{0,8})/?", re.IGNORECASE)
+_LISTS = {
+    "authors": "authors",
+    "full_authors": "author_full_names",
+    "keywords": "author_keywords",
+    "mesh": "mesh_terms",
+    "issns": "issn",
+    **{field: field for field in ("index_terms", "substances", "publication_types", "languages", "affiliations")},
+    "sources": "source_files",
+}
+_TEXTS = {"status": "pubmed_status", "entered": "entry_date", "created": "create_date"}
 
 
-def recognises(head: str) -> bool:
-    return head.startswith("{")
+class JsonLines:
+    NAME = NAME
+
+    def __init__(self, columns: Columns) -> None:
+        self._layout = lru_cache(64)(columns.layout)
+        self._chosen = json.dumps(columns.chosen).encode() if columns.chosen else b""
+
+    def recognises(self, head: str) -> bool:
+        return head.startswith("{") and not head.startswith("{\\rtf")
+
+    def read(self, stream: Stream) -> Iterator[Reading]:
+        for number, raw_line in enumerate(lines_of(stream), start=1):
+            if line := raw_line.strip():
+                place = f"line {number}"
+                try:
+                    yield AsRead(self._record(json.loads(line, strict=False)), self._chosen + line.encode(), place)
+                except json.JSONDecodeError as error:
+                    problem = f"this is not valid JSON ({error.msg}). Each line must be one whole object"
+                    yield Skipped(f"{place}, column {error.colno}", problem)
+                except (ValueError, RecursionError) as error:
+                    yield Skipped(place, str(error))
+
+    def _record(self, line: object) -> Record:
+        if not isinstance(line, dict):
+            raise ValueError("this is not a JSON object. Write one object for each paper")
+        metadata = line.get("metadata")
+        row = line | {k: v for k, v in metadata.items() if k not in line} if isinstance(metadata, dict) else line
+        entries = list(row.items())
+        layout = self._layout(tuple(row))
+        fields = fields_in({field: [_cell(field, *entries[n]) for n in own] for field, own in layout.items()})
+        for id_ in fields.get("id", ()):
+            if id_ != id_.encode(errors="replace").decode():
+                raise ValueError("the id holds half of a Unicode character. Mend or remove it")
+        record = record_of(NAME, fields)
+        body = next((value for key, value in entries if value and key_of(key) in ("body", "fulltext")), None)
+        return replace(record, body=_body(body)) if body else record
 
 
-def read(stream: Stream) -> Iterator[AsRead]:
-    for number, raw_line in enumerate(text_of(stream), start=1):
-        if line := raw_line.strip().removeprefix("\ufeff"):
-            try:
-                yield AsRead(_record(json.loads(line, strict=False)), line.encode())
-            except json.JSONDecodeError as error:
-                raise FormatError(
-                    f"line {number}, column {error.colno} is not valid JSON ({error.msg}). "
-                    "Each line must be one whole object."
-                ) from error
-            except (ValueError, RecursionError) as error:
-                raise FormatError(f"line {number}: {error}.") from error
+def write(papers: Iterable[Paper], report: str) -> Iterator[bytes]:
+    """The report stands in the first object."""
+    for number, paper in enumerate(papers):
+        fields = fields_of(paper)
+        line: dict[str, object] = {
+            _LISTS.get(field) or _TEXTS.get(field, field): fields[field] if field in _LISTS else "".join(fields[field])
+            for field in (*COLUMNS, "sources", "added")
+            if field in fields
+        }
+        line |= {"year": paper.year, "mesh_ids": [heading.descriptor for heading in paper.headings]}
+        line |= {"source_ids": paper.source_ids, "body": paper.body} | ({} if number else {"search": report})
+        yield msgspec.json.encode(line) + b"\n"
 
 
-def _record(line: object) -> Record:
-    if not isinstance(line, dict):
-        raise ValueError("this is not a JSON object. Write one object for each paper")
-    metadata = line.get("metadata")
-    entries = [*(metadata.items() if isinstance(metadata, dict) else ()), *line.items()]
-    row = {key.strip().lower(): value for key, value in entries}
-    if not row.keys() & {"title", "text", "abstract"}:
-        raise ValueError('the object has no "title", "text" or "abstract". Give each paper at least one')
-    written_pmid = _value(row, "pmid").strip()
-    pmid = _PMID.fullmatch(written_pmid)
-    source_id = _value(row, "_id", "id") or written_pmid
-    if source_id != source_id.encode(errors="replace").decode():
-        raise ValueError("the id holds half of a Unicode character. Mend or remove it")
-    return Record(
-        format=NAME,
-        source_ids=(source_id,) if source_id else (),
-        pmid=pmid[1] if pmid else "",
-        doi=normal_doi(tidy(_value(row, "doi"))),
-        pmcid=tidy(_value(row, "pmcid")),
-        title=tidy(_value(row, "title")),
-        abstract="\n".join(filter(None, map(tidy, _value(row, "text", "abstract").splitlines()))),
-        year=year_in(_value(row, "year", "date")),
-        journal=tidy(_value(row, "journal")),
-        authors=_values(row, "authors"),
-        keywords=_values(row, "keywords"),
-        headings=tuple(Heading(id_.removeprefix("MESH:")) for id_ in _values(row, "mesh_ids")),
-    )
+def _cell(field: str, key: str, value: object) -> str | list[str]:
+    if isinstance(value, list) and field not in ("title", "abstract"):
+        return [_as_text(key, item) for item in value]
+    return _as_text(key, value)
 
 
-def _value(row: Mapping[str, Any], *keys: str) -> str:
-    """The first of these keys that holds anything."""
-    return next(filter(None, (_as_text(key, row.get(key)) for key in keys)), "")
-
-
-def _values(row: Mapping[str, Any], key: str) -> tuple[str, ...]:
-    """A list, or a text with semicolons between its items."""
-    value = row.get(key)
-    items = value if isinstance(value, list) else _as_text(key, value).split(";")
-    return tuple(filter(None, (tidy(_as_text(key, item)) for item in items)))
+def _body(value: object) -> tuple[Section, ...]:
+    parts = value if isinstance(value, list) else [value]
+    pairs = ((part.get("heading"), part.get("text")) if isinstance(part, dict) else ("", part) for part in parts)
+    sections = (Section(plain(_as_text("heading", a)), paragraphs(_as_text("text", b))) for a, b in pairs)
+    return tuple(section for section in sections if section.text)
 
 
 def _as_text(key: str, value: object) -> str:
@@ -91,4 +108,8 @@ def _as_text(key: str, value: object) -> str:
             return "\n".join(_as_text(key, item) for item in value)
         case {"name": name}:
             return _as_text(key, name)
-    raise ValueError(f'"{key}" holds an object where text was expected. Write it as text')
+        case {"family": family, "given": given}:
+            return f"{_as_text(key, family)}, {_as_text(key, given)}"
+    if key_of(key) in ("title", "abstract", "text"):
+        raise ValueError(f'"{key}" holds an object where text was expected. Write it as text')
+    return ""

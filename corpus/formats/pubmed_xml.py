@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from lxml import etree
 
 from corpus.dates import iso_date, year_in
-from corpus.errors import FormatError
-from corpus.files import Element, Stream, xml_records
-from corpus.paper import AsRead, Heading, Record, Substance, normal_doi
+from corpus.fields import unique
+from corpus.files import Element, Stream, xml_bytes, xml_records, xml_text
+from corpus.markup import plain
+from corpus.paper import AsRead, Heading, Reading, Record, Skipped, Substance, normal_doi, normal_pmcid
 from corpus.text import tidy
 
 NAME = "PubMed XML"
@@ -32,13 +33,15 @@ def recognises(head: str) -> bool:
     return head.startswith("<") and ("<PubmedArticle" in head or "<PubmedBookArticle" in head)
 
 
-def read(stream: Stream) -> Iterator[AsRead]:
+def read(stream: Stream) -> Iterator[Reading]:
     for element in xml_records(stream, ["PubmedArticle", "PubmedBookArticle", "DeleteCitation"]):
         if element.tag == "DeleteCitation":
             for pmid in element.iterfind("PMID"):
-                yield AsRead(Record(format=NAME, pmid=_text(pmid), deleted=True), _original(pmid))
+                yield AsRead(Record(format=NAME, pmid=_text(pmid), deleted=True), xml_bytes(pmid), _place(pmid))
+        elif (record := _record(element)).pmid:
+            yield AsRead(record, xml_bytes(element), _place(element))
         else:
-            yield AsRead(_record(element), _original(element))
+            yield Skipped(_place(element), "the record has no PMID. Export it from PubMed again")
 
 
 def _record(element: Element) -> Record:
@@ -49,15 +52,14 @@ def _record(element: Element) -> Record:
     parts = _Parts(article, citation, top["PubmedData"], top["PubmedBookData"])
     journal = _Parts(parts["Journal"], parts["Book"], parts["MedlineJournalInfo"])
     issue = _Parts(journal["JournalIssue"], parts["Book"])
-    if not (pmid := parts.text("PMID")):
-        raise FormatError(f"the record on line {element.sourceline} has no PMID. Export it from PubMed again.")
+    pmid = parts.text("PMID")
     ids = {
         id_.get("IdType") or id_.get("EIdType"): id_
         for id_ in (*article.iterchildren("ELocationID"), *parts["ArticleIdList"])
         if id_.get("ValidYN") != "N" and id_.text
     }
     history = {event.get("PubStatus"): event for event in parts["History"]}
-    published = _unique(map(_date, (issue["PubDate"], parts["ArticleDate"])))
+    published = unique(map(_date, (issue["PubDate"], parts["ArticleDate"])))
     revised = (parts["PMID"].get("Version", "1"), *(part.text or "" for part in parts["DateRevised"]))
     people = parts.get("AuthorList", journal["AuthorList"])
     names = [_names(author) for author in people.iterchildren("Author") if author.get("ValidYN") != "N"]
@@ -66,14 +68,14 @@ def _record(element: Element) -> Record:
         revision=tuple(int(part) for part in revised if part.isdecimal()),
         source_ids=(pmid,),
         pmid=pmid,
-        doi=normal_doi(_text(ids.get("doi", _NOTHING))),
-        pmcid=_text(ids.get("pmc", _NOTHING)),
+        doi=normal_doi(xml_text(ids.get("doi", _NOTHING))),
+        pmcid=normal_pmcid(_text(ids.get("pmc", _NOTHING))),
         title=parts.text("ArticleTitle") or parts.text("VernacularTitle") or journal.text("BookTitle"),
         abstract=_abstract(parts["Abstract"]) or _abstract(parts["OtherAbstract"]),
         year=year_in(published[0]) if published else None,
         journal=journal.text("Title") or journal.text("BookTitle"),
         journal_abbreviation=journal.text("MedlineTA") or journal.text("ISOAbbreviation"),
-        issns=_unique((journal.text("ISSN"), journal.text("ISSNLinking"))),
+        issns=unique((journal.text("ISSN"), journal.text("ISSNLinking"))),
         volume=issue.text("Volume"),
         issue=issue.text("Issue"),
         pages=_pages(_Parts(parts["Pagination"])),
@@ -112,7 +114,7 @@ def _names(author: Element) -> tuple[str, str]:
         return (_Parts(author).text("CollectiveName"),) * 2
     initials, suffix = parts.get("Initials") or "", parts.get("Suffix")
     full = ", ".join(filter(None, (last, parts.get("ForeName") or initials, suffix)))
-    return tidy(f"{last} {initials} {suffix or ''}"), tidy(full)
+    return plain(f"{last} {initials} {suffix or ''}"), plain(full)
 
 
 def _heading(heading: Element) -> Heading:
@@ -135,20 +137,13 @@ def _date(date: Element) -> str:
     return iso_date(" ".join([part.text or "" for part in date[:3]]))
 
 
-def _unique(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, texts)))
-
-
 def _texts(elements: Iterable[Element]) -> tuple[str, ...]:
-    return _unique(map(_text, elements))
+    return unique(map(_text, elements))
 
 
 def _text(element: Element) -> str:
-    """All of the text, through any <i>, <sup> or MathML."""
-    if len(element):
-        return tidy(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
-    return tidy(element.text or "")
+    return plain(xml_text(element))
 
 
-def _original(element: Element) -> bytes:
-    return etree.tostring(element, encoding="utf-8", with_tail=False)
+def _place(element: Element) -> str:
+    return f"line {element.sourceline}"

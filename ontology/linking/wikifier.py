@@ -21,6 +21,11 @@ from ontology.vocabulary import Vocabulary
 MAJOR_HEADING_RELEVANCE = 0.8
 MINOR_HEADING_RELEVANCE = 0.5
 
+# A topic that only the full text mentions stays under the lattice's threshold, and so behind what abstracts are about.
+BODY_RELEVANCE = 0.4  # approached with many mentions
+_BODY_MENTIONS = 4  # that give half of it
+_OPENING_LENGTH = 1500  # characters of the full text that stand in for a missing abstract
+
 _UNSEEN = Frequency()
 
 
@@ -80,12 +85,24 @@ class Wikifier:
         }
 
     def paper_evidence(self, paper: Paper) -> dict[str, Evidence]:
-        body = f"{paper.text}\n\n"
+        opening = "" if paper.abstract else _full_text(paper)[:_OPENING_LENGTH].rpartition(" ")[0]
+        body = f"{paper.text}{opening}\n\n"
         return gather(self.mentions(body + "; ".join(paper.keywords)), len(paper.title), len(body))
 
-    def paper_links(self, paper: Paper, evidence: Mapping[str, Evidence]) -> dict[str, Link]:
+    def body_links(self, paper: Paper) -> dict[str, Link]:
+        """The abstract is read too, for the short forms that it defines."""
+        text = f"{paper.text}\n\n{_full_text(paper)}"
+        return {
+            topic: Link(round(BODY_RELEVANCE * e.confidence * e.times / (e.times + _BODY_MENTIONS), 3), e.organism)
+            for topic, e in gather(self.mentions(text), 0, len(text)).items()
+        }
+
+    def paper_links(
+        self, paper: Paper, evidence: Mapping[str, Evidence], in_body: Mapping[str, Link] | None = None
+    ) -> dict[str, Link]:
         """From its text and from NLM's headings. A topic links every concept that is the same thing."""
         links = {topic: Link(rd, evidence[topic].organism) for topic, rd in self.topics(evidence).items()}
+        links = {**in_body, **links} if in_body else links
         for heading in paper.headings:
             if concept := self.vocabulary.current(f"MESH:{heading.descriptor}"):
                 at_least = MAJOR_HEADING_RELEVANCE if heading.major else MINOR_HEADING_RELEVANCE
@@ -104,6 +121,10 @@ class Wikifier:
         """A question is about whatever it names, so only doubt about the name lowers rd."""
         evidence = gather(self.mentions(question, is_question=True), len(question), len(question))
         return {topic: found.confidence for topic, found in evidence.items()}
+
+
+def _full_text(paper: Paper) -> str:
+    return "\n".join(section.text for section in paper.body)
 
 
 def gather(mentions: Iterable[Mention], title_end: int, body_end: int) -> dict[str, Evidence]:

@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 
 import pyoxigraph as ox
 
+from corpus.errors import FileError
 from corpus.paper import AsRead, Record
 from corpus.progress import SILENT, Progress
 from ontology.hierarchy import Hierarchy
@@ -58,11 +59,24 @@ class StoreWriter:
         return StoreReader(self._store)
 
     def add_records(self, reads: Iterable[AsRead]) -> list[Record]:
+        """All of them, or none if reading them fails."""
         added = []
-        for read in reads:
-            added.append(read.record)
-            self._queue(quads.of_record(self._mint, read), ())
+        try:
+            for read in reads:
+                added.append(read.record)
+                self._queue(quads.of_record(self._mint, read), ())
+        except FileError:
+            if added:
+                self.remove_records(added)
+            raise
         return added
+
+    def remove_records(self, records: Iterable[Record]) -> None:
+        self._settle()
+        for record in records:
+            stated = self._store.quads_for_pattern(ox.NamedNode(self._mint.record(record.digest)), None, None)
+            self._queue((), (f"{quad} .\n" for quad in stated))
+        self._submit()
 
     def write_terms(self, old: Hierarchy, new: Hierarchy) -> None:
         was, now = ({ontology.release.name: ontology.release for ontology in h.ontologies} for h in (old, new))

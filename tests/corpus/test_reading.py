@@ -6,8 +6,8 @@ import lzma
 import pytest
 
 from corpus.errors import FileError
-from corpus.paper import Heading
-from corpus.reading import MAX_TEXT_LENGTH, read_records
+from corpus.paper import MAX_TEXT_LENGTH, Heading
+from corpus.reading import read_records
 from tests.world import article, pubmed_xml
 
 RICH = article(
@@ -83,13 +83,12 @@ def test_json_lines_as_pandas_writes_them(tmp_path):
         (lzma.compress(LINE.encode())[:-20], "cut short"),
         (pubmed_xml(RICH)[:-100], "cut short or malformed.*line"),
         (pubmed_xml(), "holds no records"),
-        (pubmed_xml(article("")), "line 3 has no PMID"),
-        (f"{LINE}\n{LINE[:-9]}", "line 2, column"),
-        (f'{LINE}\n{{"name": "x"}}', 'line 2: the object has no "title"'),
-        (f"{LINE}\n[1]", "line 2: this is not a JSON object"),
+        (pubmed_xml(article("")), "line 3: the record has no PMID"),
+        (LINE[:-9], "line 1, column"),
+        ('{"name": "x"}', "line 1: the record has no title"),
         ('{"title": "caf\xe9"}'.encode("cp1252"), "not UTF-8"),
-        ("%PDF-1.4", "neither PubMed XML nor JSON Lines"),
-        pytest.param(json.dumps({"text": "x" * (MAX_TEXT_LENGTH + 1)}), "record 1 is over", id="too long"),
+        ("%PDF-1.4", "the PDF is cut short or damaged"),
+        pytest.param(json.dumps({"text": "x" * (MAX_TEXT_LENGTH + 1)}), "line 1: the record is over", id="too long"),
     ],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, content, cause):

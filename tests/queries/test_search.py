@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from corpus.errors import RequestError
 from ontology.terms import curie_of, iri_of
 from queries.bm25 import stems
 from queries.request import SearchRequest

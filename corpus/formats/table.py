@@ -1,0 +1,129 @@
+"""Tables with a paper in each row: CSV and its kin, and the rows of workbooks."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from corpus.cells import guarded, unguarded
+from corpus.errors import FormatError
+from corpus.fields import fields_of, record_of
+from corpus.files import MAX_LINE_LENGTH, Stream, head, lines_of
+from corpus.formats.columns import COLUMNS, Columns, cell_of, fields_in
+from corpus.paper import AsRead, Paper, Reading, Skipped
+
+NAME = "CSV"
+CONTINUED = " (continued)"  # after the heading of a column that takes what the last had no room for
+ADVICE = "Name its columns, as in `--column title=Name --column abstract=Summary`."
+
+_DELIMITERS = "\t,;|"
+_HEADER_WITHIN = 30  # rows; Embase writes the query above it
+_UNWRITTEN = ("last_page", "mixed_keywords", "mesh_ids", "citation", "note", "database")
+_WRITTEN = {field: names.split("|")[0] for field, names in COLUMNS.items() if field not in _UNWRITTEN}
+_WRITTEN |= {"sources": "Source Files", "added": "Added"}
+HEADINGS = [*_WRITTEN.values(), "Search"]
+
+Row = tuple[str, Sequence[str]]  # its place and its cells
+
+
+class Table:
+    NAME = NAME
+
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+
+    def recognises(self, head: str) -> bool:
+        return self._delimiter(head) is not None
+
+    def read(self, stream: Stream) -> Iterator[Reading]:
+        start = head(stream)
+        delimiter = self._delimiter(start) or ","
+        # Web of Science quotes nothing, so a title may begin with a quotation mark.
+        quoting = csv.QUOTE_NONE if delimiter == "\t" and start.startswith("PT\t") else csv.QUOTE_MINIMAL
+        csv.field_size_limit(MAX_LINE_LENGTH)
+        reader = csv.reader(lines_of(stream, ""), delimiter=delimiter, quoting=quoting, skipinitialspace=True)
+        return read_rows(NAME, _rows(reader), self._columns)
+
+    def _delimiter(self, head: str) -> str | None:
+        def known(delimiter: str) -> int:
+            rows = first_rows(head, delimiter, _HEADER_WITHIN)
+            layouts = map(self._columns.layout, rows)
+            return max((len(layout) for layout in layouts if is_header(layout)), default=0)
+
+        best = max(_DELIMITERS, key=known)
+        # One known heading is too little: a text may have a line that says "Abstract".
+        return best if known(best) > 1 or (known(best) and looks_like_a_table(head)) else None
+
+
+def is_header(layout: dict[str, list[int]]) -> bool:
+    return "title" in layout or "abstract" in layout
+
+
+def first_rows(head: str, delimiter: str, count: int) -> list[list[str]]:
+    lines = io.StringIO(head.replace("\0", ""), newline="")
+    return list(islice(filter(None, csv.reader(lines, delimiter=delimiter, skipinitialspace=True)), count))
+
+
+def looks_like_a_table(head: str) -> bool:
+    """Whether its first rows have equally many cells, under short headings. Prose puts a space after a comma."""
+    for delimiter in _DELIMITERS:
+        rows = first_rows(head, delimiter, 3)
+        is_prose = f"{delimiter} " in head.partition("\n")[0]
+        if len(rows) > 1 and len(rows[0]) > 1 and len(rows[0]) == len(rows[1]) and not is_prose:
+            return all(len(cell) < 60 for cell in rows[0])
+    return head.partition("\n")[0].strip(' "\r').lower() == "title" and "\n\n" not in head.replace("\r", "").strip()
+
+
+def read_rows(format_: str, rows: Iterable[Row], columns: Columns) -> Iterator[Reading]:
+    rows = iter(rows)
+    above = list(islice(rows, _HEADER_WITHIN))
+    layouts = [columns.layout(cells) for _, cells in above]
+    if not (candidates := [n for n, layout in enumerate(layouts) if is_header(layout)]):
+        raise FormatError(f"the table has no column of titles or abstracts. {ADVICE}")
+    number = max(candidates, key=lambda n: len(layouts[n]))
+    headings, layout = [cell.strip() for cell in above[number][1]], layouts[number]
+    is_embase = any(heading.startswith(("Emtree", "Embase")) for heading in headings)
+    continued = [n for n, heading in enumerate(headings) if heading.endswith(CONTINUED)]
+    for part in (above[number + 1 :], rows):
+        for place, written in part:
+            if not any(cell.strip() for cell in written) or [cell.strip() for cell in written] == headings:
+                continue
+            if any(cell.strip() for cell in written[len(headings) :]):
+                yield Skipped(place, "the row has more cells than the header. Put quotes around cells with separators")
+                continue
+            cells = [*written, *[""] * (len(headings) - len(written))]
+            for n in reversed(continued):
+                cells[n - 1] += cells[n]
+            fields = fields_in({field: [cells[n] for n in own] for field, own in layout.items()}, is_embase)
+            original = [columns.chosen, {heading: cell for heading, cell in zip(headings, cells, strict=False) if cell}]
+            yield AsRead(record_of(format_, fields), json.dumps(original).encode(), place)
+
+
+def rows_of(papers: Iterable[Paper]) -> Iterator[list[str]]:
+    for paper in papers:
+        fields = fields_of(paper)
+        yield [cell_of(field, fields[field]) for field in _WRITTEN]
+
+
+def write(papers: Iterable[Paper], report: str) -> Iterator[bytes]:
+    """With the byte-order mark that Excel needs. The report stands in the first row's last cell."""
+    yield "\ufeff".encode() + _line(HEADINGS)
+    for number, row in enumerate(rows_of(papers)):
+        yield _line([*row, "" if number else report])
+
+
+def _line(cells: list[str]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(guarded, cells))
+    return line.getvalue().encode()
+
+
+def _rows(reader: "csv.Reader") -> Iterator[Row]:
+    line = 1
+    try:
+        for cells in reader:
+            yield f"line {line}", list(map(unguarded, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise FormatError(f"the row on line {line} cannot be read ({error}). Check its quotation marks.") from error
