@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import Any
 
 from app.generation import Generation
 from corpus.duplicates import Apart
@@ -48,8 +49,8 @@ class Accounting:
     @property
     def total(self) -> FileAccount:
         skipped = [each for file in self.files for each in file.skipped]
-        sums = {name: sum(getattr(file, name) for file in self.files) for name in _SUMMED}
-        return replace(FileAccount("Total", skipped=skipped), **sums)
+        sums: dict[str, Any] = {name: sum(getattr(file, name) for file in self.files) for name in _SUMMED}
+        return FileAccount("Total", skipped=skipped, **sums)
 
 
 def load_accounting(generation: Generation) -> Accounting:

@@ -47,7 +47,9 @@ def parse_name(written: str) -> Name | None:
     elif " " in written and not _GROUP.search(written):
         parts = written.split()
         suffix = parts.pop() if len(parts) > 2 and _IS_SUFFIX(parts[-1]) else ""
-        start = next((n for n, part in enumerate(parts) if n and (part.islower() or part in _PARTICLES)), len(parts) - 1)
+        start = next(
+            (n for n, part in enumerate(parts) if n and (part.islower() or part in _PARTICLES)), len(parts) - 1
+        )
         return person(" ".join(parts[start:]), " ".join(parts[:start]), suffix)
     return Name(written.rstrip("."), written.rstrip("."))
 

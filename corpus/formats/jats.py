@@ -66,7 +66,7 @@ def _simplify(article: Element) -> None:
         entity.tail = html5.get(f"{entity.name};", "") + (entity.tail or "")  # type: ignore[attr-defined]
     etree.strip_elements(article, etree.Entity, etree.Comment, etree.PI, *_UNREAD, with_tail=False)
     for mark in article.xpath(".//aff/sup[1] | .//article-title/xref | .//collab/contrib-group | .//collab/xref"):  # type: ignore[union-attr]
-        mark.clear(keep_tail=True)  # type: ignore[union-attr]
+        mark.clear(keep_tail=True)  # type: ignore[union-attr, call-arg]
     for element in article.iter():
         if element.tag.startswith("{"):
             element.tag = element.tag.partition("}")[2]

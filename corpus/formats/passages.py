@@ -70,7 +70,7 @@ def _record(format_: str, id_: str, passages: list[Passage], is_from_pmc: bool =
     names = (re.fullmatch(r"surname:(.*?);given-names:(.*)", v) for key, v in infons.items() if key.startswith("name_"))
     fields["full_authors"] = [f"{name[1]}, {name[2]}" for name in names if name]
     fields["journal"] = [re.split(r"[;.] ", infons.get("journal", ""))[0]]
-    abstract, body, heading, label = [], list[Section](), "", ""
+    abstract, body, heading, label = list[str](), list[Section](), "", ""
     for own, text in passages:
         kind, section = own.get("type", "").lower(), own.get("section_type", "").lower()
         if kind in ("title", "front") and "title" not in fields:

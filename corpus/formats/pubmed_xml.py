@@ -134,7 +134,7 @@ def _pages(pagination: _Parts) -> str:
 
 
 def _date(date: Element) -> str:
-    return iso_date(" ".join([part.text or "" for part in date[:3]]))
+    return iso_date(" ".join([part.text or "" for part in list(date)[:3]]))
 
 
 def _texts(elements: Iterable[Element]) -> tuple[str, ...]:

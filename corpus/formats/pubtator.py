@@ -62,7 +62,7 @@ def parse(lines: Iterable[str]) -> Iterator[Document]:
             ids = (id_.strip() for cell in cells[5:6] for id_ in re.split(r"[|,;+]", cell))
             known = tuple(id_ for id_ in ids if id_ not in ("", "-", "-1"))
             document.annotations.append(Annotation(int(cells[1]), int(cells[2]), cells[3], cells[4], known))
-        elif len(cells) < 4 or cells[1].isdecimal():
+        elif len(cells) < 3 or cells[1].isdecimal():
             raise FormatError(f"line {number} is neither an annotation nor a relation. Check its tabs and offsets.")
     if document:
         yield document

@@ -40,10 +40,7 @@ class Table:
         start = head(stream)
         delimiter = self._delimiter(start) or ","
         # Web of Science quotes nothing, so a title may begin with a quotation mark.
-        quoting = csv.QUOTE_NONE if delimiter == "\t" and start.startswith("PT\t") else csv.QUOTE_MINIMAL
-        csv.field_size_limit(MAX_LINE_LENGTH)
-        reader = csv.reader(lines_of(stream, ""), delimiter=delimiter, quoting=quoting, skipinitialspace=True)
-        return read_rows(NAME, _rows(reader), self._columns)
+        return read_rows(NAME, _rows(stream, delimiter, is_quoted=not start.startswith("PT\t")), self._columns)
 
     def _delimiter(self, head: str) -> str | None:
         def known(delimiter: str) -> int:
@@ -119,7 +116,10 @@ def _line(cells: list[str]) -> bytes:
     return line.getvalue().encode()
 
 
-def _rows(reader: "csv.Reader") -> Iterator[Row]:
+def _rows(stream: Stream, delimiter: str, is_quoted: bool) -> Iterator[Row]:
+    csv.field_size_limit(MAX_LINE_LENGTH)
+    quote = '"' if is_quoted else None
+    reader = csv.reader(lines_of(stream, ""), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
