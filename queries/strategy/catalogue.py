@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from string import punctuation, whitespace
 
 from corpus.text import packaged_lines
 from ontology.lexicon.spelling import key_of
@@ -14,6 +15,7 @@ from queries.strategy.tags import Tag
 
 DESCRIPTOR, SUPPLEMENT = "MESH:D", "MESH:C"
 
+_GAPS = (punctuation + whitespace).encode()
 _RECORD_ID = re.compile(r"[CD]\d{6,9}")
 # Each publication type with those above it, for where no loaded MeSH has it.
 _TYPES = {
@@ -30,16 +32,20 @@ class Catalogue:
 
     def named(self, name: str, prefix: str) -> Concept | None:
         """The concept with such an id whose label this is, or else whose entry term."""
-        key = name_key(name)
-        best = _best(key, self.like(name, prefix))
+        key, like = name_key(name), self.like(name, prefix)
+        if (best := _best(key, like)) or prefix != DESCRIPTOR:
+            return best
+        # NLM lists each term's plural and its uninverted form too; other copies of MeSH leave them out.
+        for concept in like:
+            if _in_any_order(name) in map(_in_any_order, names_of(concept)):
+                return concept
         # The lexicon is made for linking: it leaves out everyday words, such as Male, and inverted entry terms.
-        if not best and DESCRIPTOR.startswith(prefix):
-            best = _best(key, map(self._vocabulary.__getitem__, self._descriptors.get(key, ())))
-        return best
+        return _best(key, map(self._vocabulary.__getitem__, self._descriptors.get(_squeezed(name), ())))
 
     def like(self, name: str, prefix: str) -> list[Concept]:
         """Those that running text might mean by this name, best first."""
-        senses = self._vocabulary.lexicon.senses(key_of(name))
+        lexicon, uninverted = self._vocabulary.lexicon, " ".join(reversed(name.split(", ")))
+        senses = lexicon.senses(key_of(name)) or lexicon.senses(key_of(uninverted))
         ids = (id_ for sense in senses for id_ in self._vocabulary.same(sense.concept) if id_.startswith(prefix))
         return [concept for id_ in ids if (concept := self._vocabulary.get(id_))]
 
@@ -63,7 +69,7 @@ class Catalogue:
         for id_ in self._vocabulary:
             if id_.startswith(DESCRIPTOR):
                 for name in names_of(self._vocabulary[id_]):
-                    named[name_key(name)].append(id_)
+                    named[_squeezed(name)].append(id_)
         return named
 
     @cached_property
@@ -114,6 +120,16 @@ def names_of(concept: Concept) -> tuple[str, ...]:
 
 def is_publication_type(concept: Concept) -> bool:
     return any(number.startswith("V") for number in concept.term.tree_numbers)
+
+
+def _in_any_order(name: str) -> list[str]:
+    return sorted(key_of(name.replace(",", "")).split())
+
+
+def _squeezed(name: str) -> bytes:
+    """Equal for names with one key, and much cheaper."""
+    plain = name.replace("&", "and") if name.isascii() else name_key(name)
+    return plain.encode().lower().translate(None, _GAPS)
 
 
 def _best(key: str, candidates: Iterable[Concept]) -> Concept | None:

@@ -1,6 +1,7 @@
 """The papers that any node of a resolved tree matches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from time import monotonic
 
 from corpus.subheadings import ids_under, subheading_named
 from ontology.vocabulary import Vocabulary
@@ -12,10 +13,12 @@ from queries.strategy.keys import author_prefixes, journal_key, name_key
 from queries.strategy.tags import Tag
 from queries.strategy.tree import Chain, Node, Operator, Period, Phrase, Subject, Value
 
+MAX_SECONDS = 20  # hundreds of terms such as "of the"[tiab:~99] would hold a server for minutes
+
 _IF_UNMATCHED = {
     Tag.AUTHOR: "Write Smith JA[au] or Jane Smith[au]. In quotes, a name must have all of its initials.",
     Tag.JOURNAL: "Give a journal's whole title, its MEDLINE abbreviation or its ISSN.",
-    Tag.SUBSTANCE: "[nm] searches the substances that NLM listed for a record; [mh] searches its headings.",
+    Tag.SUBSTANCE: "[nm] searches only the substances that NLM listed.",
     Tag.ACTION: "Actions come with NLM's files, not with the starter data: `litlattice ontology add mesh mesh-supp`.",
 }
 
@@ -27,8 +30,12 @@ class Evaluator:
     vocabulary: Vocabulary
     links: ConceptIndex
     remarks: Remarks
+    deadline: float = field(default_factory=lambda: monotonic() + MAX_SECONDS)
 
     def hits(self, node: Node) -> Mask:
+        if monotonic() > self.deadline:
+            problem = f"the search was stopped here, after {MAX_SECONDS} seconds."
+            raise self.remarks.error(node.span, f"{problem} Use fewer distances and wildcards on very common words.")
         match node:
             case Chain():
                 return self._chain(node)
@@ -53,8 +60,8 @@ class Evaluator:
     def _phrase(self, phrase: Phrase) -> Mask:
         fields = self.index.texts[phrase.tag]
         if phrase.within is None:
-            return self.index.mask(*(field.papers_with_phrase(phrase.words) for field in fields))
-        return self.index.mask(*(field.papers_with_near(phrase.words, phrase.within) for field in fields))
+            return self.index.mask(*(each.papers_with_phrase(phrase.words) for each in fields))
+        return self.index.mask(*(each.papers_with_near(phrase.words, phrase.within) for each in fields))
 
     def _value(self, value: Value) -> Mask:
         starting = self.index.keys[value.tag].starting

@@ -9,12 +9,12 @@ from queries.strategy.lexer import DOI, QUOTED
 
 _FIELD = 'Write a tag after each term, as in zinc[tiab] or "Breast Neoplasms"[mh].'
 _HEADING = "Write Neoplasms[mh], which explodes, or Neoplasms[mh:noexp]."
-_NEAR = 'Write "heart attack"[tiab:~3]. If it is a word of yours, put it in quotes.'
-_LINES = "Numbered lines are not supported: write each line out in brackets, in place of its number."
+_NEAR = 'Write "heart attack"[tiab:~3].'
+_LINES = "Write each line out in brackets, in place of its number."
+_IF_LITERAL = "To search for it as it stands, put it in quotes."
 
 _OVID_FIELDS = "(?:mp|ti|ab|tw|kw|kf|sh|pt|af|fs|hw|ot|nm|rn|au|jn|jw|lg|yr|xs|dt|ed|ez)"
 _EMBASE_FIELDS = "(?:ti|ab|kw|de|au|it|jt|la|py|lnk|tn)"
-_EBSCO_FIELDS = "(?:TI|AB|TX|MH|MM|MW|SU|PT)"
 _TERM_START = r"(?:^|(?<=\()|(?<=AND )|(?<=OR )|(?<=NOT )|(?<=^\d )|(?<=^\d\. ))"
 _BETWEEN_TERMS = r"(?<=[\w*\"'”’)\]] )(?<!AND )(?<!OR )(?<!NOT ){}(?= +(?!AND\b|OR\b|NOT\b)[\w\"'“‘(])"
 
@@ -52,17 +52,27 @@ _SIGNS = (
     _Sign(r"\b(?:NEAR|NEXT|ONEAR)/\d+", "Embase's, the Cochrane Library's or Web of Science's", _NEAR),
     _Sign(r"\b(?:W|PRE)/\d+\b", "Scopus's", _NEAR, is_telling=False),
     _Sign(r"(?<=[\"”])~\d+", "Lucene's", _NEAR),
-    _Sign(r"\b(?i:title|abstract|author|tiab|mesh):(?=[\w\"“(])", "Lucene's or Europe PMC's", _FIELD, False),
-    _Sign(r"(?<=[^\W\d][^\W\d]|\w[\"”])/(?= *$| *\)| +(?i:and|or|not)\b)", "Ovid's", _HEADING),
+    _Sign(
+        r"(?<![^\s(])(?i:title|abstract|author|tiab|mesh):(?![CD]\d)(?=[\w\"“(])",
+        "Lucene's or Europe PMC's",
+        _FIELD,
+        False,
+    ),
+    _Sign(r"(?<=[^\W\d][^\W\d]|\w[\"”])(?<!\band)/(?= *$| *\)| +(?i:and|or|not)\b)", "Ovid's", _HEADING),
     _Sign(_BETWEEN_TERMS.format("(?i:adj)"), "Ovid's", _NEAR, is_telling=False),
     _Sign(_BETWEEN_TERMS.format(r"[NW]\d{1,2}"), "CINAHL's", _NEAR, is_telling=False),
     _Sign(_BETWEEN_TERMS.format("(?:NEAR|NEXT|SAME)"), "the Cochrane Library's or Web of Science's", _NEAR, False),
-    _Sign(rf"{_TERM_START}{_EBSCO_FIELDS}(?= +(?!AND\b|OR\b|NOT\b)\w[^\[\n]{{0,80}}$)", "CINAHL's", _FIELD, False),
+    _Sign(rf"{_TERM_START}(?:TI|AB|TX)(?= +(?!AND\b|OR\b|NOT\b)\w[^\[\n]{{0,80}}$)", "CINAHL's", _FIELD, False),
     _Sign(r"(?<=[^\W\d]{3})\$\d?(?![^\s).])", "Ovid's", "Truncate with *, as in child*."),
-    _Sign(r"#\d+(?=\)* +(?i:and|or|not) +\(*#\d)", "", _LINES),
-    _Sign(r"(?<![^\s(])#\d+|^ *\d{1,3}[.:] +(?=\S)|\bS\d+(?= +(?:AND|OR|NOT) +S\d)", "", _LINES, is_telling=False),
-    _Sign(r"\|\|?|&&", "", "Write the operators as AND, OR and NOT.", is_telling=False),
-    _Sign(r"[{}]", "", "Curly brackets are not PubMed's syntax. Use round ones, or quotes for a phrase.", False),
+    _Sign(r"#\d+(?=\)* +(?i:and|or|not) +\(*#\d)", "a search history's", _LINES),
+    _Sign(
+        r"(?<![^\s(])#\d+|^ *\d{1,3}[.:] +(?=\S)|\bS\d+(?= +(?:AND|OR|NOT) +S\d)",
+        "a search history's",
+        _LINES,
+        is_telling=False,
+    ),
+    _Sign(r"\|\|?|&&", "Lucene's", "Write the operators as AND, OR and NOT.", is_telling=False),
+    _Sign(r"[{}]", "Scopus's", "Put a phrase in quotes, and a group in round brackets.", is_telling=False),
 )
 _COMPILED = [(re.compile(sign.pattern, re.MULTILINE), sign) for sign in _SIGNS]
 _LITERAL = re.compile(f"{QUOTED.pattern}|{DOI.pattern}")
@@ -80,5 +90,5 @@ def foreign_syntax(text: str) -> Iterator[Foreign]:
     masked = _LITERAL.sub(lambda found: f"{found[0][0]}{'x' * (len(found[0]) - 2)}{found[0][-1]}", text)
     for pattern, sign in _COMPILED:
         if found := pattern.search(masked):
-            problem = f"this is {sign.whose} syntax, and LitLattice reads PubMed's. " if sign.whose else ""
-            yield Foreign(found.span(), problem + sign.advice, sign.is_telling)
+            problem = f"this is {sign.whose} syntax, which LitLattice does not read. {sign.advice}"
+            yield Foreign(found.span(), problem if sign.is_telling else f"{problem} {_IF_LITERAL}", sign.is_telling)

@@ -1,13 +1,14 @@
 """From tokens to a tree: operators, brackets, and which words a tag holds."""
 
 import re
+from bisect import bisect
 from dataclasses import replace
 
 from corpus.subheadings import subheading_named
-from queries.strategy.errors import Remarks
+from queries.strategy.errors import Remarks, Span
 from queries.strategy.foreign import foreign_syntax
 from queries.strategy.lexer import Kind, Token, tokens_of
-from queries.strategy.terms import Written, checked, term_of
+from queries.strategy.terms import MAJOR_STAR, Written, checked, term_of
 from queries.strategy.tree import Chain, Node, Operator, Period, Phrase, Term
 
 MAX_DEPTH = 100  # of brackets; PubMed's query builder adds a pair for each line
@@ -42,6 +43,7 @@ def _with_lower_case_operators(tokens: list[Token], remarks: Remarks) -> list[To
 class _Parser:
     def __init__(self, tokens: list[Token], remarks: Remarks) -> None:
         self._tokens, self._place, self._remarks = tokens, 0, remarks
+        self._others = [place for place, token in enumerate(tokens) if token.kind is not Kind.WORD]
 
     def strategy(self) -> Node:
         node = self._chain(0)
@@ -65,24 +67,25 @@ class _Parser:
         start = self._next.start
         first = previous = self._operand(depth)
         steps: list[tuple[Operator, Node]] = []
+        only_and = True
         while self._next.kind not in (Kind.CLOSE, Kind.END):
             written = self._take() if self._next.kind is Kind.OPERATOR else None
             operand = self._operand(depth)
             if not written:
-                self._note_missing_operator(previous, operand, [operator for operator, _ in steps])
+                self._note_missing_operator(previous, operand, only_and)
             steps.append((Operator(written.text.upper()) if written else Operator.AND, operand))
-            previous = operand
+            previous, only_and = operand, only_and and steps[-1][0] is Operator.AND
         return Chain((start, self._tokens[self._place - 1].end), first, tuple(steps)) if steps else first
 
-    def _note_missing_operator(self, left: Node, right: Node, earlier: list[Operator]) -> None:
+    def _note_missing_operator(self, left: Node, right: Node, follows_only_and: bool) -> None:
         pair = f"{self._remarks.quote(left.span)} and {self._remarks.quote(right.span)}"
         note = f"No operator stands between {pair}, so they were joined by AND"
-        if set(earlier) - {Operator.AND}:
+        if not follows_only_and:
             self._remarks.note(
                 f"{note}. Operators apply from left to right: all that comes before is narrowed by the second. "
                 "Put a phrase in quotes, or add an operator."
             )
-        elif self._remarks.text[left.span[1] - 1] == "]":
+        elif "]" in (self._remarks.text[left.span[1] - 1], self._remarks.text[right.span[1] - 1]):
             self._remarks.note(f"{note}.")
 
     def _operand(self, depth: int) -> Node:
@@ -103,7 +106,7 @@ class _Parser:
     def _peek(self) -> Token:
         return self._tokens[self._place + 1]
 
-    def _missing_term(self) -> tuple[tuple[int, int], str]:
+    def _missing_term(self) -> tuple[Span, str]:
         token, last = self._next, self._last
         if token.kind is Kind.TAG:
             if last and last.kind is Kind.CLOSE:
@@ -145,8 +148,7 @@ class _Parser:
         """A quoted phrase, all the words before a tag, or one untagged word."""
         first, end = self._next, self._place + 1
         if first.kind is Kind.WORD:
-            while self._tokens[end].kind is Kind.WORD:
-                end += 1
+            end = self._others[bisect(self._others, self._place)]
             self._refuse_misread_words(self._tokens[self._place : end], self._tokens[end])
         if self._tokens[end].kind is not Kind.TAG:
             return term_of(Written(self._take().span, first.text, first.kind is Kind.QUOTED), self._remarks)
@@ -178,4 +180,6 @@ class _Parser:
         if qualified := _QUALIFIED.match(" ".join(token.text for token in run[:4])):
             names = qualified[1].split()
             if any(subheading_named(" ".join(names[:count])) for count in range(1, len(names) + 1)):
+                if "/*" in first.text:
+                    raise error(first.span, MAJOR_STAR.format("Neoplasms/therapy"))
                 raise error(first.span, "a heading with a subheading needs [mh] after it. For a phrase, add quotes.")

@@ -38,16 +38,17 @@ class Positions:
         save_array(folder / "papers", np.asarray(papers))
 
     def papers_with_phrase(self, words: Sequence[str]) -> Numbers:
-        starts = self._places_of(words[0])
-        for offset, word in enumerate(words[1:], 1):
-            if not len(starts):
+        lasts = self._places_of(words[0])
+        for word in words[1:]:
+            if not len(lasts):
                 break
-            starts = _common(starts, self._places_of(word) - offset)
-        return self._papers_spanning(starts, starts + len(words) - 1)
+            lasts = _common(lasts + 1, self._places_of(word))
+        return self._papers_spanning(lasts - len(words) + 1, lasts)
 
     def papers_with_near(self, words: Sequence[str], within: int) -> Numbers:
         """From each place of any of the words, the shortest stretch that holds them all must be short enough."""
         needed = [(self._places_of(word), times) for word, times in Counter(words).items()]
+        needed.sort(key=lambda each: len(each[0]))  # the rarest word rules out the most
         starts = lasts = np.concatenate([places for places, _ in needed])
         for places, times in needed:
             nth = np.searchsorted(places, starts) + times - 1

@@ -23,6 +23,7 @@ from queries.strategy.tags import (
 from queries.strategy.tree import Period, Phrase, Subject, Term, Value
 
 MIN_STEM = 4  # characters before a term's first wildcard, as in PubMed
+MAJOR_STAR = 'MEDLINE prints a * to mark a major topic. To search for one, write it as in "{}"[majr].'
 
 _LANGUAGES = {
     name: entry[:3]
@@ -141,10 +142,7 @@ def _value(written: Written, text: str, tag: Tag, remarks: Remarks) -> Value:
 def _subject(span: Span, text: str, tag: Tag, explodes: bool, remarks: Remarks) -> Subject:
     is_heading = tag in (Tag.HEADING, Tag.MAJOR, Tag.CONCEPT)
     if is_heading and re.search(r"/ ?\*", text):
-        plain = shortened(text.replace("*", ""))
-        raise remarks.error(
-            span, f'MEDLINE prints a * to mark a major topic. To search for one, write "{plain}"[majr].'
-        )
+        raise remarks.error(span, MAJOR_STAR.format(shortened(text.replace("*", ""))))
     if is_heading and text.startswith("*"):
         text = text.lstrip("* ")
         if tag is not Tag.MAJOR:
