@@ -125,7 +125,7 @@ def _read(
     store: StoreWriter,
     progress: Progress,
 ) -> tuple[FileAccount, list[Record]]:
-    skipped: list[Skipped] = []
+    skipped = list(source.lacks)
     format_, usable, deletions = "", 0, 0
 
     def counted() -> Iterator[AsRead]:

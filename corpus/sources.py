@@ -14,6 +14,7 @@ from typing import IO
 
 from corpus.errors import FileError, FormatError
 from corpus.files import Stream, check_expansion, open_file
+from corpus.paper import Skipped
 from corpus.text import tidy
 
 MAX_NESTING = 3  # archives within archives
@@ -29,6 +30,7 @@ class Source:
     name: str  # within the folder or archive that was named: scopus/export.ris
     path: Path
     problem: str = ""  # why it cannot be read
+    lacks: tuple[Skipped, ...] = ()  # records that were asked for and did not come
 
     def digest(self) -> str:
         if self.problem:

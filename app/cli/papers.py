@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.asking import AsJson
+from app.cli.asking import AsJson, snapshot_of
 from app.cli.building import run
+from app.cli.searching import Concepts, Drop, Query, Syntax, Use, request_of
 from corpus.errors import RequestError
 
 if TYPE_CHECKING:
@@ -102,6 +103,92 @@ def remerge(context: typer.Context, ids: Annotated[list[str], typer.Argument(met
     from app import changes
 
     run(context, lambda library, progress: changes.remerge(library, ids, progress))
+
+
+@commands.command()
+def fetch(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="As you would type it in PubMed.")] = "",
+    pmids: Annotated[Path | None, typer.Option(metavar="FILE", help="Get the PMIDs that it lists.")] = None,
+    complete: Annotated[bool, typer.Option("--complete", help="Get what lacks an abstract or headings.")] = False,
+    update: Annotated[bool, typer.Option("--update", help="Get what is new for the saved queries.")] = False,
+    saved: Annotated[bool, typer.Option("--saved", help="Only list the saved queries and their runs.")] = False,
+    forget: Annotated[bool, typer.Option("--forget", help="Only take this query off that list.")] = False,
+    no_train: NoTrain = False,
+) -> None:
+    """Get papers from PubMed. A query is saved, for --update."""
+    from app.library import Library
+    from app.pubmed.fetching import Fetch
+    from corpus.progress import Progress
+
+    query = " ".join(query.split())
+    if saved or forget:
+        _saved_queries(context.obj, query if forget else None)
+        return
+    if not (query or pmids or complete or update):
+        raise RequestError("Give a query, --pmids, --complete or --update.")
+    fetching = Fetch(Library(context.obj))
+
+    def change(_: Library, progress: Progress) -> bool:
+        if update:
+            fetching.update(progress)
+        if query:
+            fetching.query(query, progress)
+        if pmids:
+            fetching.listed(pmids, progress)
+        if complete:
+            fetching.complete(progress)
+        return fetching.add(not no_train, progress)
+
+    run(context, change)
+    _account_for(context, fetching.intake)
+    fetching.check()
+
+
+@exports.command("papers")
+def export_papers(
+    context: typer.Context,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="PATH")],
+    query: Query = "",
+    format_: Annotated[
+        str, typer.Option("--format", metavar="ris|nbib|bib|csv|xlsx|jsonl", help="Default: go by the path.")
+    ] = "",
+    not_in: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Leave out an earlier export's.")] = None,
+    method: Annotated[str, typer.Option(metavar="hybrid|facet|bm25")] = "hybrid",
+    syntax: Syntax = "",
+    drop: Drop = None,
+    use: Use = None,
+    like: Annotated[list[str] | None, typer.Option(metavar="PAPER")] = None,
+    concept: Concepts = None,
+    any: Annotated[list[str] | None, typer.Option(metavar="CURIE")] = None,
+    without: Annotated[list[str] | None, typer.Option(metavar="CURIE")] = None,
+    year_from: Annotated[str, typer.Option(metavar="YEAR")] = "",
+    year_to: Annotated[str, typer.Option(metavar="YEAR")] = "",
+    since: Annotated[str, typer.Option(metavar="YYYY-MM-DD")] = "",
+    sort: Annotated[str, typer.Option(metavar="best|newest|oldest")] = "best",
+) -> None:
+    """Write all of a search's hits, for a reference manager or a spreadsheet. The options are those of search."""
+    from app.paper_exports import export
+    from corpus.files import replacing
+
+    made = export(snapshot_of(context), request_of(context), format_ or output.suffix[1:] or "ris", not_in or ())
+    with replacing(output) as file:
+        file.writelines(made.content)
+    typer.echo(made.report, err=True)
+
+
+def _saved_queries(library: Path, forgotten: str | None) -> None:
+    from app.pubmed.saved import load_queries, save_queries
+
+    queries = load_queries(library)
+    if forgotten is not None:
+        if queries.pop(forgotten, None) is None:
+            raise RequestError("That query is not saved. `litlattice fetch --saved` lists those that are.")
+        save_queries(library, queries)
+    for query, saved in queries.items():
+        print(query)
+        for each in saved.runs:
+            print(f"  {each.day}: {each.count:,} hits, {each.fetched:,} fetched, as {each.reading}")
 
 
 def _account_for(context: typer.Context, intake: "Intake") -> None:

@@ -13,6 +13,7 @@ from corpus.text import words
 NAME = "BibTeX"
 
 _START = r"@([A-Za-z]+)\s*[{(]"
+_OUR_START = f"% Exported by {OURS}"
 _ENTRY = re.compile(rf"\s*{_START}(?:([^=,]*),)?")
 _NEXT_ON_THE_LINE = re.compile(r"(?<=\})(?=\s*@[A-Za-z]+\{[^\s,={}]+,)")
 _FIELD = re.compile(r"[\s,]*(?:%.*\n\s*)*([A-Za-z][\w.:+ -]{0,60}?)\s*=\s*")
@@ -62,7 +63,7 @@ _LISTS = (
 
 
 def recognises(head: str) -> bool:
-    return bool(re.search(rf"(?:^|[\r\n])[ \t]*{_START}[^=]{{0,300}}=", head))
+    return head.startswith(_OUR_START) or bool(re.search(rf"(?:^|[\r\n])[ \t]*{_START}[^=]{{0,300}}=", head))
 
 
 def read(stream: Stream) -> Iterator[Reading]:
@@ -83,6 +84,7 @@ def read(stream: Stream) -> Iterator[Reading]:
 
 def write(papers: Iterable[Paper], report: str) -> Iterator[bytes]:
     # BibTeX knows no comments: it takes any @ for the start of an entry.
+    yield f"{_OUR_START}\n".encode()
     yield "".join(f"% {line}\n" for line in report.replace("@", "(at)").splitlines()).encode()
     keys: Counter[str] = Counter()
     for paper in papers:

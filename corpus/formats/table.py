@@ -105,12 +105,12 @@ def rows_of(papers: Iterable[Paper]) -> Iterator[list[str]]:
 
 def write(papers: Iterable[Paper], report: str) -> Iterator[bytes]:
     """With the byte-order mark that Excel needs. The report stands in the first row's last cell."""
-    yield "\ufeff".encode() + _line(HEADINGS)
+    yield "\ufeff".encode() + csv_line(HEADINGS)
     for number, row in enumerate(rows_of(papers)):
-        yield _line([*row, "" if number else report])
+        yield csv_line([*row, "" if number else report])
 
 
-def _line(cells: list[str]) -> bytes:
+def csv_line(cells: list[str]) -> bytes:
     line = io.StringIO()
     csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(guarded, cells))
     return line.getvalue().encode()

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from xlsxwriter import Workbook as Writer
 from xlsxwriter.worksheet import Worksheet
 
-from corpus.errors import FormatError, RequestError
+from corpus.errors import FormatError
 from corpus.files import MAX_WHOLE_BYTES, Stream, check_expansion, whole
 from corpus.formats import table
 from corpus.formats.columns import Columns
@@ -58,8 +58,6 @@ class Workbook:
 
 def write(papers: Sequence[Paper], report: str) -> Iterator[bytes]:
     """Every cell is written as text, so none is a formula. The report has a sheet of its own."""
-    if len(papers) > MAX_ROWS:
-        raise RequestError(f"A sheet holds {MAX_ROWS:,} papers at most. Choose CSV.")
     widths = [1] * (len(table.HEADINGS) - 1)  # in cells
     for row in table.rows_of(papers):
         widths = [max(width, len(_pieces(cell))) for width, cell in zip(widths, row, strict=True)]

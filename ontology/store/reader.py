@@ -24,6 +24,10 @@ class StoreReader:
     def open(cls, folder: Path) -> Self:
         return cls(ox.Store.read_only(str(folder)))
 
+    def close(self) -> None:
+        """Oxigraph closes a store once nothing refers to it."""
+        del self._store
+
     def records(self) -> list[Record]:
         rows = self._select("SELECT ?fields { GRAPH graph:records { [] ll:fields ?fields } }")
         return [msgspec.json.decode(fields, type=Record) for (fields,) in rows]

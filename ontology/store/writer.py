@@ -33,6 +33,7 @@ class StoreWriter:
         if previous:
             ox.Store.read_only(str(previous)).backup(folder)
         self._store = ox.Store(folder)
+        self._reader = StoreReader(self._store)
         self._folder, self._mint, self._progress = folder, mint, progress
         self._counts = TripleCounts(self._store)
         self._loader = ThreadPoolExecutor(1)
@@ -52,11 +53,12 @@ class StoreWriter:
                 self._store.flush()
         finally:
             self._loader.shutdown(cancel_futures=True)
+            self._reader.close()
             del self._store  # the only way to close it
 
     def reader(self) -> StoreReader:
         self._settle()
-        return StoreReader(self._store)
+        return self._reader
 
     def add_records(self, reads: Iterable[AsRead]) -> list[Record]:
         """All of them, or none if reading them fails."""

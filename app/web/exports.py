@@ -1,0 +1,17 @@
+"""Downloads of papers."""
+
+from flask import Blueprint, Response
+
+from app.paper_exports import export
+from app.web.requests import search_request, snapshot
+from corpus.writing import WRITERS
+
+blueprint = Blueprint("exports", __name__)
+
+
+@blueprint.route("/export/papers.<format_>", methods=["GET", "POST"])
+def papers(format_: str) -> Response:
+    """All of a search's hits, as ris, nbib, bib, csv, xlsx or jsonl."""
+    made = export(snapshot(), search_request(), format_)
+    headers = {"Content-Disposition": f'attachment; filename="papers.{made.format}"'}
+    return Response(made.content, mimetype=WRITERS[made.format].media_type, headers=headers)
