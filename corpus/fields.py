@@ -10,7 +10,7 @@ from dataclasses import replace
 from corpus.dates import iso_date, year_in
 from corpus.headings import parse_heading, written_heading
 from corpus.markup import paragraphs, plain
-from corpus.names import Name, parse_name, unambiguous
+from corpus.names import Name, paired, unambiguous
 from corpus.paper import Heading, Paper, Record, Substance, normal_doi, normal_pmcid, normal_pmid
 from corpus.text import packaged_lines, tidy
 
@@ -64,7 +64,7 @@ def record_of(format_: str, fields: Fields) -> Record:
         terms = tuple(term.lstrip("*") for term in terms)
     else:
         keywords, terms = unique(keywords + terms), ()
-    full, short = (_names(fields.get(field, ())) for field in ("full_authors", "authors"))
+    names = paired(*(list(map(plain, fields.get(field, ()))) for field in ("authors", "full_authors")))
     own_id = first("id", str.strip) or first("accession", tidy) or pmid
     pages, last_page = first("pages"), first("last_page")
     return Record(
@@ -78,8 +78,8 @@ def record_of(format_: str, fields: Fields) -> Record:
         year=year,
         pages=f"{pages}-{last_page}" if pages and last_page not in ("", pages) and "-" not in pages else pages,
         url=links[0] if links else "",
-        authors=tuple(name.short for name in (short if len(short) >= len(full) else full)),
-        full_authors=tuple(name.full for name in (full if len(full) >= len(short) else short)),
+        authors=tuple(name.short for name in names),
+        full_authors=tuple(name.full for name in names),
         keywords=keywords,
         index_terms=unique(every("index_terms") + terms),
         publication_types=unique(
@@ -118,10 +118,6 @@ def fields_of(paper: Paper) -> Fields:
 
 def unique(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, texts)))
-
-
-def _names(written: Iterable[str]) -> list[Name]:
-    return list(filter(None, (parse_name(plain(name)) for name in written)))
 
 
 def _headings(names: Sequence[str], ids: Sequence[str]) -> tuple[Heading, ...]:

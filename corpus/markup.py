@@ -16,12 +16,18 @@ _TIMES_ESCAPED = 4  # each database that passes a text on may escape it again
 
 def plain(text: str) -> str:
     """One tidy line."""
-    return tidy(_without_markup(text))
+    return _tidy(_without_markup(text))
 
 
 def paragraphs(text: str) -> str:
     """One tidy line for each paragraph."""
-    return "\n".join(filter(None, map(tidy, _without_markup(text).splitlines())))
+    return "\n".join(filter(None, map(_tidy, _without_markup(text).splitlines())))
+
+
+def _tidy(text: str) -> str:
+    """A control character may have stood between two spaces."""
+    once = tidy(text)
+    return once if len(once) == len(text) else " ".join(once.split())
 
 
 def _without_markup(text: str) -> str:

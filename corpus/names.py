@@ -1,6 +1,7 @@
 """Authors' names, in the many ways that databases write them."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ def parse_name(written: str) -> Name | None:
     """
     written = _AUTHOR_ID.sub("", written).strip()
     if written.endswith(",") and written.strip(", "):
-        return None if _NOBODY.fullmatch(written) else Name(written[:-1], written[:-1])
+        return None if _NOBODY.fullmatch(written) else Name(written.rstrip(", "), written.rstrip(", "))
     if not written.strip(",. ") or _NOBODY.fullmatch(written):
         return None
     if "," in written:
@@ -52,6 +53,19 @@ def parse_name(written: str) -> Name | None:
         )
         return person(" ".join(parts[start:]), " ".join(parts[:start]), suffix)
     return Name(written.rstrip("."), written.rstrip("."))
+
+
+def paired(short: Sequence[str], full: Sequence[str]) -> list[Name]:
+    """From a record's two lists of its authors. A short name stays as it is if it is in MEDLINE's style."""
+    if len(short) != len(full):
+        return list(filter(None, map(parse_name, max(full, short, key=len))))
+    names = ((written, name) for written, name in zip(short, map(parse_name, full), strict=True) if name)
+    return [
+        Name(written, name.full)
+        if written.startswith(f"{name.full.partition(',')[0]} ") and "." not in written[-2:]
+        else name
+        for written, name in names
+    ]
 
 
 def person(family: str, given: str, suffix: str = "") -> Name:

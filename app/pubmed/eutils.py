@@ -36,14 +36,23 @@ class Eutils:
     def __init__(self) -> None:
         self._address = (os.environ.get("LITLATTICE_EUTILS") or ADDRESS).rstrip("/")
         self._key = os.environ.get("NCBI_API_KEY", "").strip()
-        self._always = {"db": "pubmed", "tool": "litlattice", "email": os.environ.get("NCBI_EMAIL"), "api_key": self._key}
+        self._always = {
+            "db": "pubmed",
+            "tool": "litlattice",
+            "email": os.environ.get("NCBI_EMAIL"),
+            "api_key": self._key,
+        }
         self._earliest = 0.0
 
     def search(self, query: str, **limits: str) -> Found:
         answer = self._ask("esearch", "eSearchResult", {"term": query, "retmax": str(MAX_IDS), **limits})
-        remarks = (f"{each.tag}: {each.text}" for tag in ("ErrorList", "WarningList") for each in answer.iterfind(f"{tag}/*"))
+        remarks = (
+            f"{each.tag}: {each.text}" for tag in ("ErrorList", "WarningList") for each in answer.iterfind(f"{tag}/*")
+        )
         pmids = [(id_.text or "").strip() for id_ in answer.iterfind("IdList/Id")]
-        return Found(int(answer.findtext("Count") or 0), pmids, answer.findtext("QueryTranslation") or "", list(remarks))
+        return Found(
+            int(answer.findtext("Count") or 0), pmids, answer.findtext("QueryTranslation") or "", list(remarks)
+        )
 
     def fetch(self, pmids: Sequence[str]) -> list[Element]:
         """PubMed leaves out, without a word, any that it does not have."""

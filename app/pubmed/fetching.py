@@ -43,7 +43,9 @@ class Fetch:
         had = saved.pmids if only_new else {paper.pmid for paper in self._papers() if name in paper.sources}
         with progress.stage("Searching PubMed"):
             if (count := self._eutils.search(query, retmax="0").count) > MAX_HITS:
-                raise RequestError(f"The query has {count:,} hits, over {MAX_HITS:,}. Narrow it, or add NLM's baseline.")
+                raise RequestError(
+                    f"The query has {count:,} hits, over {MAX_HITS:,}. Narrow it, or add NLM's baseline."
+                )
             found = all_hits(self._eutils, query)
         for remark in (f"PubMed read the query as: {found.reading}", *found.warnings):
             progress.note(tidy(remark))

@@ -40,7 +40,11 @@ def _by_pmid(eutils: Eutils, query: str, days: dict[str, str], low: int, high: i
     found = eutils.search(f"({query}) AND {low}:{high}[uid]", **days)
     yield from found.pmids
     # A server that ignored the range would have this go on for ever.
-    if len(found.pmids) < found.count <= high - low + 1 and found.pmids and all(low <= int(p) <= high for p in found.pmids):
+    if (
+        len(found.pmids) < found.count <= high - low + 1
+        and found.pmids
+        and all(low <= int(p) <= high for p in found.pmids)
+    ):
         middle = sorted(map(int, found.pmids))[(len(found.pmids) - 1) // 2]
         if middle < high:
             yield from _by_pmid(eutils, query, days, low, middle)

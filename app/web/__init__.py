@@ -6,7 +6,7 @@ from flask import Flask
 
 from app.library import Library
 from app.snapshots import Snapshots
-from app.web import api, errors, graph, openapi, origins, pages, protection, resources, sparql
+from app.web import api, errors, exports, graph, openapi, origins, pages, protection, resources, sparql
 from queries.sparql.messages import Limits
 from queries.sparql.runner import SparqlRunner
 
@@ -20,6 +20,6 @@ def create_app(library: Library, sparql_limits: Limits | None = None) -> Flask:
     app.extensions["snapshots"] = Snapshots(library)
     app.extensions["sparql"] = runner = SparqlRunner(sparql_limits)
     atexit.register(runner.close)
-    for module in (protection, origins, errors, pages, api, openapi, sparql, graph, resources):
+    for module in (protection, origins, errors, pages, api, openapi, sparql, graph, resources, exports):
         app.register_blueprint(module.blueprint)
     return app

@@ -28,6 +28,7 @@ _TAGS = {  # the first is the one that we write
     "journal_abbreviation": ("shortjournal", "abbrev_source_title", "journal-iso"),
     "year": ("year",),
     "date": ("date", "month"),
+    "online_date": ("onlinedate",),
     "volume": ("volume",),
     "issue": ("number", "issue"),
     "pages": ("pages", "art_number", "article-number"),

@@ -100,17 +100,17 @@ def fields_in(cells: Mapping[str, Sequence[str | list[str]]], by_commas: bool = 
     return fields
 
 
-def cell_of(field: str, values: Sequence[str]) -> str:
-    """Where an item holds a separator itself, each gets a line of its own, after the semicolon."""
-    separators = r"[;|]|,.*,|,$| and | & " if field in _NAMES else r"[;|]"
-    if field in _LISTS and any(re.search(separators, value) or value in _NOTHING for value in values):
+def cell_of(field: str, values: list[str]) -> str:
+    """Where the items would be read back otherwise, each gets a line of its own, after the semicolon."""
+    cell = "; ".join(values)
+    if cell and field in _LISTS and (cell in _NOTHING or [item.strip() for item in _items(field, cell)] != values):
         return "".join(f"{value};\n" for value in values)
-    return "; ".join(values)
+    return cell
 
 
-def _items(field: str, cell: str, by_commas: bool) -> list[str]:
+def _items(field: str, cell: str, by_commas: bool = False) -> list[str]:
     if cell.endswith(";\n"):
-        return cell.split(";\n")
+        return cell.split(";\n")[:-1]
     if field in _NAMES:
         return [name for line in cell.splitlines() for name in split_names(line)]
     if field == "affiliations":

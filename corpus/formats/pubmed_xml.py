@@ -109,10 +109,10 @@ def _abstract(abstract: Element) -> str:
 
 def _names(author: Element) -> tuple[str, str]:
     """The short name and the full one."""
-    parts = {part.tag: part.text for part in author}
+    parts = {part.tag: (part.text or "").strip(", ") for part in author}
     if not (last := parts.get("LastName")):
-        return (_Parts(author).text("CollectiveName"),) * 2
-    initials, suffix = parts.get("Initials") or "", parts.get("Suffix")
+        return (_Parts(author).text("CollectiveName").rstrip(", "),) * 2
+    initials, suffix = parts.get("Initials", ""), parts.get("Suffix")
     full = ", ".join(filter(None, (last, parts.get("ForeName") or initials, suffix)))
     return plain(f"{last} {initials} {suffix or ''}"), plain(full)
 

@@ -18,6 +18,7 @@ _TAGS = {  # the first is the one that we write
     "full_authors": ("AU", "A1"),
     "year": ("PY", "Y1"),
     "date": ("DA", "Y1", "PY"),
+    "online_date": ("ET",),
     "journal": ("T2", "JF", "JO", "JA", "J2", "BT"),
     "journal_abbreviation": ("J2", "JA", "JI", "JO"),
     "volume": ("VL",),
@@ -59,7 +60,8 @@ def write(papers: Iterable[Paper], report: str) -> Iterator[bytes]:
         fields |= {field: ["\n".join(fields[field])] for field in _JOINED if fields[field]}
         fields |= {"database": [OURS], "note": [] if number else [report], "mixed_keywords": fields["keywords"]}
         fields |= {"accession": fields["pmid"], "pmid": []}
-        fields["date"] = ["/".join([*date.split("-"), "", "", ""][:4]) for date in fields["date"]]
+        for field in ("date", "online_date"):
+            fields[field] = ["/".join([*date.split("-"), "", "", ""][:4]) for date in fields[field]]
         if (span := re.fullmatch(r"(\d+)-(\d+)", paper.pages)) and int(span[1]) < int(span[2]):
             fields |= {"pages": [span[1]], "last_page": [span[2]]}
         kind = next((kind for kind, name in _KINDS.items() if name in paper.publication_types), "JOUR")
