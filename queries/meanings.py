@@ -1,10 +1,12 @@
 """MORE's vectors as search uses them: one for each stem, and from those one for each paper and question."""
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from corpus.sparse import from_rows
+from corpus.sparse import columns_of, from_rows
 from corpus.stored import load_array, save_array
 from embeddings.terms import whitened
 from embeddings.vectors import Floats, WordVectors, unit_rows
@@ -12,8 +14,10 @@ from queries.bm25 import TextIndex, stem
 
 # Chosen on the tuning splits.
 WHITENING = 0.5
-NEAR = 0.55  # the least cosine of a word that stands in for one of the question's
+NEAR = 0.45  # the least cosine of a word that stands in for one of the question's
 NEAREST = 3
+MIN_PAPERS = 5  # a word of a few papers is near whatever else those speak of
+MIN_NEW = 0.3  # of a stand-in's papers lack the word; "colorectal" only ever goes with "cancer"
 MIN_TOPICALITY = 0.35  # below it are the words of any report, which are near their opposites: "increase", "whereas"
 
 
@@ -30,8 +34,7 @@ class MeaningIndex:
         stem_of_word = from_rows(({text.stems[s]: n} if s in text.stems else {} for s, n in uses), len(text.stems))
         stems = unit_rows(stem_of_word.T @ whitened(trained, WHITENING).matrix)
         is_topical = text.topicality >= MIN_TOPICALITY
-        # A word of one or two papers is near whatever else those papers speak of.
-        (rows,) = np.nonzero(stems.any(axis=1) & is_topical & (np.diff(text.by_stem.indptr) >= 3))
+        (rows,) = np.nonzero(stems.any(axis=1) & is_topical & (np.diff(text.by_stem.indptr) >= MIN_PAPERS))
         rows = rows[[text.spellings[row][0].isalpha() for row in rows.tolist()]]
         folder.mkdir()
         save_array(folder / "papers", unit_rows(text.by_paper @ (stems * text.topicality[:, None])))
@@ -42,11 +45,12 @@ class MeaningIndex:
     def vector(self, rows: list[int], weights: Floats) -> Floats:
         return unit_rows(weights @ self._stems[rows])
 
-    def near(self, rows: list[int]) -> list[list[tuple[int, float]]]:
-        """For each stem, the nearest others and their cosines."""
-        found = []
-        for cosines in self._stems[rows] @ self._offered.T:
+    def stand_ins(self, text: TextIndex, rows: list[int]) -> Iterator[tuple[int, int, float]]:
+        """Each topical stem of a question, with each of its nearest others and their cosine."""
+        topical = [row for row in rows if text.topicality[row] >= MIN_TOPICALITY]
+        for row, cosines in zip(topical, self._stems[topical] @ self._offered.T, strict=True):
             (close,) = np.nonzero(cosines >= NEAR)
-            others = [(int(self._offered_rows[c]), float(cosines[c])) for c in close[np.argsort(-cosines[close])]]
-            found.append([other for other in others if other[0] not in rows][:NEAREST])
-        return found
+            lacks_it = text.scores([row]) == 0
+            near = ((row, int(self._offered_rows[c]), float(cosines[c])) for c in close[np.argsort(-cosines[close])])
+            new = (n for n in near if n[1] not in rows and lacks_it[columns_of(text.by_stem, n[1])].mean() >= MIN_NEW)
+            yield from islice(new, NEAREST)

@@ -11,7 +11,6 @@ from ontology.topics import relevant
 from queries.bm25 import stem
 from queries.facet_ranking import Constraint
 from queries.filters import value_of
-from queries.meanings import MIN_TOPICALITY
 from queries.request import SearchRequest
 from queries.snapshot import Snapshot
 
@@ -109,10 +108,5 @@ def _topic(snapshot: Snapshot, id_: str, relevance: float, text: str) -> Topic:
 def _expansions(snapshot: Snapshot, stems: list[int]) -> list[Expansion]:
     if snapshot.meanings is None or len(stems) > MAX_EXPANDED:
         return []
-    spelt, topicality = snapshot.text_index.spellings, snapshot.text_index.topicality
-    return [
-        Expansion(spelt[other], spelt[row], round(cosine, 3))
-        for row, near in zip(stems, snapshot.meanings.near(stems), strict=True)
-        for other, cosine in near
-        if topicality[row] >= MIN_TOPICALITY
-    ]
+    spelt, near = snapshot.text_index.spellings, snapshot.meanings.stand_ins(snapshot.text_index, stems)
+    return [Expansion(spelt[other], spelt[row], round(cosine, 3)) for row, other, cosine in near]
