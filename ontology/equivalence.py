@@ -82,6 +82,8 @@ def _can_be_same(term: Term, other: Term) -> bool:
     """MeSH keeps its own records apart. Genes are often named for a disease, a process or their family."""
     if term.id.startswith("MESH:") and other.id.startswith("MESH:"):
         return False
+    if term.id.startswith("GO:") and term.label.endswith(" activity") and other.tree_numbers:
+        return not any(number.startswith("F") for number in other.tree_numbers)  # a molecule's is no behaviour
     if not is_gene_or_protein(term):
         return True
     if other.id.startswith("GO:") or is_family(other) or (other.symbol and term.symbol and other.symbol != term.symbol):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import gammaln
 
 from corpus.errors import RequestError
 from corpus.sparse import columns_of
@@ -85,8 +86,6 @@ def correlated(
     snapshot: Snapshot, request: SearchRequest, facet: str = "", count: int = 20, hits: Hits | None = None
 ) -> Correlated:
     """The most significant concepts, by lift. Those that the query implies, or that imply it, are left out."""
-    from scipy.stats import hypergeom  # takes half a second to import
-
     _check(count)
     papers, counted = _studied(snapshot, request, hits or find(snapshot, request))
     index, everything = snapshot.concept_index, len(snapshot.knowledge.papers)
@@ -100,8 +99,8 @@ def correlated(
     (raised,) = np.nonzero(tested & (together >= _MIN_TOGETHER) & (together > expected))
     surprise = together[raised] * np.log(together[raised] / expected[raised]) - together[raised] + expected[raised]
     best = raised[np.argsort(-surprise, kind="stable")[:_TESTED_EXACTLY]]
-    chances = hypergeom.sf(together[best] - 1, everything, index.paper_counts[best], len(papers)) * tested.sum()
-    p = dict(zip(best.tolist(), chances.tolist(), strict=True))
+    tests = int(tested.sum())
+    p = {n: tests * fisher(together[n], index.paper_counts[n], len(papers), everything) for n in best.tolist()}
     values = [
         Correlate(*_named(snapshot, n), int(together[n]), int(index.paper_counts[n]), together[n] / expected[n], p[n])
         for n in _distinct(snapshot, [n for n in p if p[n] < SIGNIFICANCE], together, count)
@@ -119,6 +118,17 @@ def cross_table(
     sides = [_side(snapshot, name, papers, count) for name in (rows, columns)]
     down, across = (_incidence(snapshot, side, papers) for side in sides)
     return CrossTable(**vars(counted), rows=sides[0], columns=sides[1], cells=(down @ across.T).toarray().tolist())
+
+
+def fisher(both: int, first: int, second: int, papers: int) -> float:
+    """The chance that two sets of these sizes share as many papers or more. scipy.stats takes a second to import."""
+
+    def log_ways(n: int, k: Numbers | int) -> NDArray[np.float64]:
+        return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
+
+    shared = np.arange(both, min(first, second) + 1)
+    ways = log_ways(first, shared) + log_ways(papers - first, second - shared)
+    return float(np.exp(ways - log_ways(papers, second)).sum())
 
 
 def sides(snapshot: Snapshot) -> list[str]:
@@ -166,6 +176,7 @@ def _side(snapshot: Snapshot, name: str, papers: Numbers, count: int) -> list[Fa
     counts = np.bincount(index.concepts_of_paper[papers].indices, minlength=len(index.ids))
     # What papers are about themselves, and not the classes above that, which would only repeat each other.
     subjects = np.bincount(index.subjects[papers].indices, minlength=len(index.ids))
+    subjects = subjects * index.direct_counts / np.maximum(index.paper_counts, 1)
     (present,) = np.nonzero(_concepts_of(snapshot, name) & (counts > 0) & (index.direct_counts > 0))
     ranked = present[np.lexsort((-counts[present], -subjects[present]))].tolist()
     values = [FacetValue(*_named(snapshot, n), int(counts[n])) for n in _distinct(snapshot, ranked, counts, count)]

@@ -26,12 +26,12 @@ class Weights:
     concepts: float = 0.4
     vectors: float = 0.8
     encoder: float = 1.5
-    feedback: float = 0.9
-    feedback_vectors: float = 0.6
+    feedback: float = 1.4
 
 
 FITTED = Weights()
 
+SEED_WEIGHT = 3  # about what a question's best paper scores, so that the two count alike
 TOPICALITY_POWER = 0.3  # of a keyword's weight
 FEEDBACK_PAPERS = 20
 FEEDBACK_FOCUS = 4  # a paper counts by this power of its share of the best score
@@ -74,14 +74,14 @@ def fused(snapshot: Snapshot, first: Signals, weights: Weights) -> Signals:
     so_far = total(_weighted(first, weights))
     (matching,) = np.nonzero(so_far)
     best = matching[np.argsort(-so_far[matching], kind="stable")[:FEEDBACK_PAPERS]]
-    return _weighted(first | _likeness(snapshot, best, scaled(so_far[best]) ** FEEDBACK_FOCUS), weights)
+    return _weighted(first | {"feedback": _likeness(snapshot, best, scaled(so_far[best]) ** FEEDBACK_FOCUS)}, weights)
 
 
 def seed_signals(snapshot: Snapshot, seeds: list[int]) -> Signals:
     """How like these papers each paper is."""
-    signals = _likeness(snapshot, np.array(seeds), np.ones(len(seeds), np.float32))
-    # The seeds are most like themselves, and should not set the scale.
-    return {name.replace("feedback", "like"): scaled(_zeroed(scores, seeds)) for name, scores in signals.items()}
+    scores = _likeness(snapshot, np.array(seeds), np.ones(len(seeds), np.float32))
+    scores[seeds] = 0  # they are most like themselves, and should not set the scale
+    return {"like": SEED_WEIGHT * scaled(scores)}
 
 
 def total(signals: Signals) -> Scores:
@@ -108,21 +108,17 @@ def _expansion_gain(snapshot: Snapshot, reading: Reading) -> Scores:
     return sum(gains, text.scores([]))
 
 
-def _likeness(snapshot: Snapshot, papers: NDArray[np.intp], weights: Scores) -> Signals:
+def _likeness(snapshot: Snapshot, papers: NDArray[np.intp], weights: Scores) -> Scores:
+    """By these papers' strongest stems, and by their mean vector."""
     text = snapshot.text_index
     profile = weights @ text.by_paper[papers] * text.topicality
     (stems,) = np.nonzero(profile)
     strongest = stems[np.argsort(-profile[stems], kind="stable")[:FEEDBACK_STEMS]]
-    signals = {"feedback": scaled(text.scores(strongest.tolist(), profile[strongest]))}
-    if meanings := snapshot.meanings:
-        signals["feedback_vectors"] = _cosines(meanings.papers, unit_rows(weights @ meanings.papers[papers]))
-    return signals
+    by_stems = scaled(text.scores(strongest.tolist(), profile[strongest]))
+    if (meanings := snapshot.meanings) is None:
+        return by_stems
+    return (by_stems + _cosines(meanings.papers, unit_rows(weights @ meanings.papers[papers]))) / 2
 
 
 def _cosines(papers: NDArray[np.float32], vector: NDArray[np.float32]) -> Scores:
     return np.maximum(papers @ vector, 0)  # type: ignore[no-any-return]
-
-
-def _zeroed(scores: Scores, papers: list[int]) -> Scores:
-    scores[papers] = 0
-    return scores

@@ -147,14 +147,16 @@ def _name(written: str, rank: Rank, term: Term, ordinary: Collection[str]) -> Na
 def _is_mostly_something_else(key: str, rank: Rank, term: Term, ordinary: Collection[str]) -> bool:
     """Whether text that spells this name mostly means the everyday words, or another thing of that name."""
     words = key.split()
+    is_nickname = len(words) == 1 and not key.endswith(("in ", "ase "))  # a protein's, such as Tris or Nogo
     if is_supplementary(term.id):
-        return key in ordinary or (rank is not Rank.LABEL and all(f"{word} " in ordinary for word in words))
+        is_loose = all(f"{word} " in ordinary for word in words) or (is_nickname and bool(_HUMAN.search(term.label)))
+        return key in ordinary or (rank is not Rank.LABEL and is_loose)
     if rank is Rank.ALIAS and term.id.startswith("GO:"):
         own = {word[:_STEM] for word in key_of(term.label).split() if word != "process"}
         return len(words) == 1 or 2 * len(own & {word[:_STEM] for word in words}) < len(own)
     if _is_only_a_gene(term):
-        is_nickname = len(words) == 1 and rank is Rank.ALIAS and not key.endswith(("in ", "ase "))
-        return key in ordinary or is_nickname or (words[0] in ("protein", "factor") and len(key) <= len("protein a "))
+        is_lettered = words[0] in ("protein", "factor") and len(key) <= len("protein a ")
+        return key in ordinary or is_lettered or (is_nickname and rank is Rank.ALIAS)
     if key not in ordinary or rank is Rank.LABEL:
         return False
     # MeSH files "production" under Economics and "killing" under Homicide.

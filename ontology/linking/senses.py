@@ -80,6 +80,8 @@ class Chooser:
             return sense.rank is not Rank.ALIAS or sense.form is Form.CODE
         if written in _EVERYDAY_ABBREVIATIONS or sense.form is Form.WORD_IN_CAPITALS:
             return False
+        if sense.kind is Kind.GENE and written == f"{listed}s" and listed.isalpha():
+            return False  # MSCs are cells: there is only one gene of a name
         is_distinctive = sense.form is Form.CODE and sum(map(str.isalpha, listed)) > 1
         if sense.kind is not Kind.GENE:
             return is_distinctive or sense.rank is Rank.LABEL

@@ -4,9 +4,12 @@ from hypothesis import strategies as st
 
 from corpus.errors import FormatError
 from corpus.paper import Heading, Paper
+from ontology.hierarchy import hierarchy_of
 from ontology.linking.corrections import TEMPLATE, parse_corrections
 from ontology.linking.fitting import count_wording, fit_wording
 from ontology.linking.wikifier import Statistics, Wikifier
+from ontology.terms import KNOWN, Ontology, Term
+from ontology.vocabulary import Vocabulary
 from tests.world import CANCER, ZINC
 
 P53 = "Tumor Suppressor Protein p53"
@@ -71,6 +74,7 @@ def test_a_name_is_found_however_it_is_written(wikifier, written, label):
         "The protein raised eGFR.",
         "The protein was cleared at 80 ml/1 h.",
         "EGFR was the name of the ship.",
+        "The gene was read in two CFHs.",
     ],
 )
 def test_ordinary_words_and_notation_are_not_links(wikifier, text):
@@ -136,6 +140,16 @@ def test_a_cause_narrows_a_disease(wikifier):
 )
 def test_questions_in_lower_case(wikifier, question, labels):
     assert [label for _, label in links(wikifier, question, is_question=True)] == labels
+
+
+def test_a_molecules_activity_is_no_behaviour_and_a_nickname_no_gene(tmp_path):
+    behaviour = Term("MESH:D009043", "Motor Activity", tree_numbers=("F01.145",))
+    function = Term("GO:0003774", "cytoskeletal motor activity", synonyms=("motor activity",))
+    protein = Term("MESH:C469414", "PRDM10 protein, human", synonyms=("Tris protein, human", "tristanin"))
+    terms = {"mesh": behaviour, "go": function, "mesh-supp": protein}
+    vocabulary = Vocabulary.build(tmp_path / "v", hierarchy_of([Ontology(KNOWN[n], [t]) for n, t in terms.items()]))
+    assert vocabulary.same(behaviour.id) == (behaviour.id,)
+    assert links(Wikifier(vocabulary, Statistics()), "tris buffer with tristanin") == [("tristanin", protein.label)]
 
 
 def test_a_gene_its_protein_and_its_mesh_record_are_one_thing(wikifier):
