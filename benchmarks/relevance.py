@@ -20,6 +20,7 @@ from app.snapshots import open_snapshot
 from corpus.merging import merge
 from corpus.progress import SILENT
 from corpus.reading import read_records
+from embeddings.settings import DEFAULT
 from ontology.lattice import CONFIDENCE_THRESHOLD
 from ontology.linking.relevance import WEIGHTS, Signals, signals
 from ontology.linking.wikifier import Statistics, Wikifier
@@ -29,7 +30,7 @@ CHECK_TAG_SHARE = 0.05
 
 
 def examples(vocabulary, papers):
-    model, evidence = stages.fit_links(Wikifier(vocabulary, Statistics()), papers, 0, SILENT)
+    model, evidence = stages.fit_links(Wikifier(vocabulary, Statistics()), papers, DEFAULT, SILENT)
     frequencies = model.training.statistics.frequencies
     uses = Counter(f"MESH:{heading.descriptor}" for paper in papers for heading in paper.headings)
     for paper in papers:
