@@ -101,12 +101,11 @@ def correlated(
     best = raised[np.argsort(-surprise, kind="stable")[:_TESTED_EXACTLY]]
     tests = int(tested.sum())
     p = {n: tests * fisher(together[n], index.paper_counts[n], len(papers), everything) for n in best.tolist()}
-    values = [
-        Correlate(*_named(snapshot, n), int(together[n]), int(index.paper_counts[n]), together[n] / expected[n], p[n])
-        for n in _distinct(snapshot, [n for n in p if p[n] < SIGNIFICANCE], together, count)
-    ]
-    rounded = [Correlate(**vars(v) | {"lift": round(float(v.lift), 2), "p": float(f"{v.p:.2g}")}) for v in values]
-    return Correlated(**vars(counted), values=sorted(rounded, key=lambda value: -value.lift))
+    values = []
+    for n in _distinct(snapshot, [n for n in p if p[n] < SIGNIFICANCE], together, count):
+        lift, chance = round(float(together[n] / expected[n]), 2), float(f"{p[n]:.2g}")
+        values.append(Correlate(*_named(snapshot, n), int(together[n]), int(index.paper_counts[n]), lift, chance))
+    return Correlated(**vars(counted), values=sorted(values, key=lambda value: -value.lift))
 
 
 def cross_table(

@@ -70,8 +70,9 @@ def quality(method: str, judged: Sequence[Judged], runs: Sequence[Run]) -> Quali
         sum(map(bool, runs)),
         fmean(ndcg(papers[:10], grades) for papers, grades in ranked),
         fmean(average_precision(papers, grades) for papers, grades in ranked),
-        *(fmean(recall(papers[:depth], grades) for papers, grades in ranked) for depth in (100, DEPTH)),
-        curve=curve(judged, runs),
+        fmean(recall(papers[:100], grades) for papers, grades in ranked),
+        fmean(recall(papers, grades) for papers, grades in ranked),
+        curve(judged, runs),
     )
 
 
