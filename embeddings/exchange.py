@@ -16,12 +16,13 @@ _PROJECTOR_CONFIG = """embeddings {
 
 
 def write_word2vec(path: Path, vectors: WordVectors, binary: bool) -> None:
-    def lines() -> Iterator[bytes]:
-        yield f"{len(vectors)} {vectors.matrix.shape[1]}".encode()
-        for word, row in zip(vectors.vocabulary, vectors.matrix, strict=True):
-            yield f"{word} ".encode() + (row.astype("<f4").tobytes() if binary else _numbers(row, " "))
+    _write(path, word2vec_lines(vectors, binary))
 
-    _write(path, lines())
+
+def word2vec_lines(vectors: WordVectors, binary: bool) -> Iterator[bytes]:
+    yield f"{len(vectors)} {vectors.matrix.shape[1]}".encode()
+    for word, row in zip(vectors.vocabulary, vectors.matrix, strict=True):
+        yield f"{word} ".encode() + (row.astype("<f4").tobytes() if binary else _numbers(row, " "))
 
 
 def write_projector(folder: Path, vectors: WordVectors, labels: Iterable[str], generation: str) -> None:

@@ -10,7 +10,6 @@ from corpus.formats import bioc, pubtator
 from corpus.paper import MAX_TEXT_LENGTH
 from ontology.kinds import Kind
 from ontology.linking.wikifier import gather
-from queries.search import Topic
 from queries.snapshot import Snapshot
 
 MEDIA_TYPES = {
@@ -39,10 +38,17 @@ class Link:
 
 
 @dataclass(frozen=True)
+class TextTopic:
+    concept: str
+    label: str
+    relevance: float
+
+
+@dataclass(frozen=True)
 class Annotation:
     generation: str
     mentions: list[Link]
-    topics: list[Topic]
+    topics: list[TextTopic]
 
 
 def annotate(snapshot: Snapshot, text: str) -> Annotation:
@@ -56,7 +62,7 @@ def annotate(snapshot: Snapshot, text: str) -> Annotation:
         for start, end, topic, confidence, organism in mentions
         for id_ in same(topic)
     ]
-    ranked = [Topic(id_, concepts.label(id_), rd) for topic, rd in topics.items() for id_ in same(topic)]
+    ranked = [TextTopic(id_, concepts.label(id_), rd) for topic, rd in topics.items() for id_ in same(topic)]
     if wikipedia := snapshot.wikipedia:
         links += [
             Link(
@@ -64,7 +70,7 @@ def annotate(snapshot: Snapshot, text: str) -> Annotation:
             )
             for m in wikipedia.mentions(text)
         ]
-        ranked += [Topic(topic, wikipedia.label(topic), rd) for topic, rd in wikipedia.topics(text).items()]
+        ranked += [TextTopic(topic, wikipedia.label(topic), rd) for topic, rd in wikipedia.topics(text).items()]
     links.sort(key=lambda link: link.start)
     return Annotation(snapshot.generation, links, sorted(ranked, key=lambda topic: -topic.relevance))
 

@@ -1,6 +1,8 @@
 """The facets that come from the citation and from no ontology. A value is written as in `journal:Nature`."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,7 @@ from marisa_trie import Trie
 from corpus.paper import Paper
 from corpus.sparse import from_rows
 from corpus.stored import load_array, load_matrix, load_trie, save_array, save_matrix
+from queries.names import NameIndex
 
 ATTRIBUTES: dict[str, Callable[[Paper], Iterable[object]]] = {
     "year": lambda paper: [paper.year],
@@ -18,11 +21,18 @@ ATTRIBUTES: dict[str, Callable[[Paper], Iterable[object]]] = {
     "source": lambda paper: paper.sources,
 }
 
+_NO_STUDY_TYPE = re.compile(r"Journal Article|English Abstract|Research Support.*")
+
+
+def is_study_type(publication_type: str) -> bool:
+    return not _NO_STUDY_TYPE.fullmatch(publication_type)
+
 
 class Attribute:
     """One of them, with its values numbered."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self.values = load_trie(folder / "values.marisa")
         self.values_of_paper = load_matrix(folder / "values-of-paper")
         self.papers_of_value = load_matrix(folder / "papers-of-value")
@@ -35,6 +45,11 @@ class Attribute:
         values.save(str(folder / "values.marisa"))
         save_matrix(folder / "values-of-paper", matrix)
         save_matrix(folder / "papers-of-value", matrix.T.tocsr())
+        NameIndex.write(folder / "names", list(map(values.restore_key, range(len(values)))))
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self._folder / "names")
 
 
 class AttributeIndex:

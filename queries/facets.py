@@ -1,19 +1,16 @@
-"""Counting the hits under each concept, and choosing the values worth showing."""
+"""The facets of some hits: the values worth showing first, and trees to open and search."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
-
-from corpus.sparse import columns_of
-from ontology.terms import KEYPHRASES, SPECIES, WIKIPEDIA
-from queries.concept_index import ConceptIndex
+from corpus.errors import RequestError
+from corpus.text import words
+from queries.errors import NotFoundError
 from queries.snapshot import Snapshot
+from queries.tallies import Numbers, Tally, concept_tallies, facet_titles, tallies
 
-VALUES_SHOWN = 10
-
-_CANDIDATES = 5 * VALUES_SHOWN
-_NEARLY_ALL = 0.8  # of a concept's hits; a descendant that holds so many says the same more exactly
+VALUES_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -24,43 +21,81 @@ class FacetValue:
 
 
 @dataclass(frozen=True)
+class Branch(FacetValue):
+    narrower: int  # how many values directly below it hold hits
+    children: "list[Branch]"  # the commonest of those, if it was opened
+
+
+@dataclass(frozen=True)
 class Facet:
     name: str
     title: str
-    values: list[FacetValue]
+    values: list[Branch]
 
 
-def count_facets(snapshot: Snapshot, hits: NDArray[np.intp]) -> list[Facet]:
-    index = snapshot.concept_index
-    papers = index.concepts_of_paper.shape[0]
-    in_library = index.paper_counts
-    is_everything = len(hits) == papers
-    counts = (
-        in_library if is_everything else np.bincount(index.concepts_of_paper[hits].indices, minlength=len(in_library))
-    )
+@dataclass(frozen=True)
+class FacetLevel(Facet):
+    generation: str
+    under: FacetValue | None
+    total: int  # of values, on all pages
 
-    # A value tells about the hits by being common among them and rare in the library. With nothing to
-    # compare the hits to, rarity alone has to do.
-    (present,) = np.nonzero(counts)
-    share = 1 if is_everything else counts[present] / len(hits)
-    telling = counts[present] * np.log(share * papers / in_library[present])
-    # Papers name Neoplasms. Nobody names Neoplasms by Site, which only gathers others.
-    telling *= np.sqrt((index.direct_counts[present] + 1) / (in_library[present] + 1))
-    ranked = present[np.argsort(-telling, kind="stable")]
 
-    facets = []
-    releases = [*(loaded.release for loaded in snapshot.vocabulary.loaded), SPECIES, KEYPHRASES, WIKIPEDIA]
-    for release in sorted(releases, key=lambda release: release.name not in ("mesh", "go")):
-        candidates = ranked[index.facets[ranked] == release.name][:_CANDIDATES].tolist()
-        shown = [number for number in candidates if not _is_redundant(index, number, counts)][:VALUES_SHOWN]
-        values = [FacetValue(index.ids[n], snapshot.concepts.label(index.ids[n]), int(counts[n])) for n in shown]
+def count_facets(snapshot: Snapshot, hits: Numbers) -> list[Facet]:
+    """The facets whose values are concepts, as every answer has them."""
+    return _first_values(snapshot, concept_tallies(snapshot, hits), "", ())
+
+
+def every_facet(snapshot: Snapshot, hits: Numbers, find: str, opened: Collection[str]) -> list[Facet]:
+    """With the lattice's and the citation's too."""
+    return _first_values(snapshot, tallies(snapshot, hits), find, opened)
+
+
+def facet_level(
+    snapshot: Snapshot, hits: Numbers, name: str, under: str, find: str, opened: Collection[str], page: slice
+) -> FacetLevel:
+    """The values that `find` names, or else those directly under one, or else the roots."""
+    known = tallies(snapshot, hits)
+    if (tally := known.get(name)) is None:
+        raise NotFoundError(f"No facet is called {name[:80]!r}. There are {', '.join(known)}.")
+    parent = None
+    if words(find):
+        numbers = tally.named(words(find))
+    elif not under:
+        numbers = tally.roots()
+    elif (number := tally.number_of(under)) is None:
+        raise RequestError(f"under: this facet has no value {under[:80]!r} to open.")
+    else:
+        numbers, parent = tally.children(number), FacetValue(*tally.describe(number), int(tally.counts[number]))
+    values = _branches(tally, numbers[page], set(opened))
+    return FacetLevel(name, facet_titles(snapshot)[name], values, snapshot.generation, parent, len(numbers))
+
+
+def _first_values(snapshot: Snapshot, counted: dict[str, Tally], find: str, opened: Collection[str]) -> list[Facet]:
+    """Of each facet that has any, the values that tell most, or the commonest of those that `find` names."""
+    facets, titles = [], facet_titles(snapshot)
+    for name, tally in counted.items():
+        first = islice(tally.named(words(find)) if words(find) else tally.telling(), VALUES_SHOWN)
+        values = sorted(_branches(tally, first, set(opened)), key=_latest if name == "year" else _commonest)
         if values:
-            facets.append(Facet(release.name, release.title, sorted(values, key=lambda value: -value.count)))
+            facets.append(Facet(name, titles[name], values))
     return facets
 
 
-def _is_redundant(index: ConceptIndex, concept: int, counts: NDArray[np.intp]) -> bool:
-    below = columns_of(index.descendants, concept)
-    close = below[(counts[below] >= _NEARLY_ALL * counts[concept]) & (below != concept)]
-    # MeSH has pairs that each stand under the other.
-    return any(concept not in columns_of(index.descendants, other) for other in close[:2])
+def _branches(tally: Tally, numbers: Iterable[int], unopened: set[str]) -> list[Branch]:
+    """A value that stands in several places opens at the first, which also ends a cycle."""
+    branches = []
+    for number in numbers:
+        (id_, label), below, children = tally.describe(number), tally.children(number), []
+        if id_ in unopened:
+            unopened.remove(id_)
+            children = _branches(tally, below[:VALUES_SHOWN], unopened)
+        branches.append(Branch(id_, label, int(tally.counts[number]), len(below), children))
+    return branches
+
+
+def _commonest(value: FacetValue) -> int:
+    return -value.count
+
+
+def _latest(value: FacetValue) -> int:
+    return -int(value.label)

@@ -1,4 +1,4 @@
-"""Narrowing to the papers that hold facet values: concepts by their ids, and attributes such as `year:2021`."""
+"""Narrowing to the papers that hold facet values: concepts, lattice concepts, and attributes such as `year:2021`."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,6 +7,10 @@ import numpy as np
 
 from corpus.errors import RequestError
 from corpus.sparse import columns_of
+from ontology.kinds import Kind
+from ontology.terms import SPECIES
+from ontology.vocabulary import Concept
+from queries import classes
 from queries.attributes import ATTRIBUTES
 from queries.concept_index import Mask
 from queries.request import SearchRequest
@@ -24,20 +28,40 @@ def value_of(snapshot: Snapshot, written: str, parameter: str = "concept") -> Va
     name, _, label = written.partition(":")
     if name in ATTRIBUTES and label:
         return Value(written, label, name)
+    if written.startswith(classes.PREFIX):
+        return Value(written, classes.class_label(snapshot, classes.known_class(snapshot, written)), classes.FACET)
     if (concept := snapshot.concepts.get(written.strip())) is None:
         raise RequestError(f"{parameter}: this library has no concept {written[:80]!r}. Ids look like MESH:D009369.")
-    return Value(concept.term.id, concept.term.label, concept.ontology)
+    return Value(concept.term.id, concept.term.label, facet_of(concept))
+
+
+def facet_of(concept: Concept) -> str:
+    return SPECIES.name if concept.kind is Kind.SPECIES else concept.ontology
+
+
+def is_attribute(value: Value) -> bool:
+    return value.facet in ATTRIBUTES and value.concept.startswith(f"{value.facet}:")
 
 
 def values_in(snapshot: Snapshot, request: SearchRequest, parameter: str) -> list[Value]:
     return list(dict.fromkeys(value_of(snapshot, written, parameter) for written in getattr(request, parameter)))
 
 
+def alternatives(snapshot: Snapshot, request: SearchRequest) -> list[list[Value]]:
+    """The values of `any` by facet. One of each facet's must hold."""
+    by_facet = defaultdict(list)
+    for value in values_in(snapshot, request, "any"):
+        by_facet[value.facet].append(value)
+    return list(by_facet.values())
+
+
 def papers_with(snapshot: Snapshot, value: Value) -> Mask:
-    if not value.concept.startswith(f"{value.facet}:") or value.facet not in ATTRIBUTES:
-        return snapshot.concept_index.papers_under([value.concept])
-    attribute, mask = snapshot.attributes.by_name[value.facet], np.zeros(len(snapshot.knowledge.papers), bool)
-    if value.label in attribute.values:
+    mask = np.zeros(len(snapshot.knowledge.papers), bool)
+    if value.concept.startswith(classes.PREFIX):
+        mask[columns_of(snapshot.concept_index.memberships, classes.known_class(snapshot, value.concept))] = True
+    elif not is_attribute(value):
+        mask = snapshot.concept_index.papers_under([value.concept])
+    elif value.label in (attribute := snapshot.attributes.by_name[value.facet]).values:
         mask[columns_of(attribute.papers_of_value, attribute.values[value.label])] = True
     return mask
 
@@ -49,11 +73,8 @@ def passing(snapshot: Snapshot, request: SearchRequest) -> Mask:
         mask &= papers_with(snapshot, value)
     for value in values_in(snapshot, request, "without"):
         mask &= ~papers_with(snapshot, value)
-    either = defaultdict(list)
-    for value in values_in(snapshot, request, "any"):
-        either[value.facet].append(papers_with(snapshot, value))
-    for masks in either.values():
-        mask &= np.any(masks, axis=0)
+    for values in alternatives(snapshot, request):
+        mask &= np.any([papers_with(snapshot, value) for value in values], axis=0)
     if request.year_from or request.year_to:
         years = snapshot.attributes.years
         mask &= (years >= (request.year_from or 1)) & (years <= (request.year_to or 9999))

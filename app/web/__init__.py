@@ -1,25 +1,56 @@
-"""The Flask application: the search page, the JSON API, the SPARQL endpoint and the OWL download."""
+"""The Flask application: the pages, the JSON API, the SPARQL endpoint and the downloads."""
 
 import atexit
+from datetime import timedelta
 
 from flask import Flask
+from flask_compress import Compress
 
 from app.library import Library
 from app.snapshots import Snapshots
-from app.web import api, errors, exports, graph, openapi, origins, pages, protection, resources, sparql
+from app.web import (
+    api,
+    errors,
+    evidence,
+    exports,
+    graph,
+    openapi,
+    origins,
+    pages,
+    protection,
+    resources,
+    searching,
+    sparql,
+    vectors,
+)
+from app.web.prefix import under_prefix
+from app.web.templating import set_up_templates
 from queries.sparql.messages import Limits
 from queries.sparql.runner import SparqlRunner
 
 MAX_REQUEST_BYTES = 16_000_000
 
+_GUARDS = (protection, origins, errors)
+_PAGES = (searching, evidence, pages)
+_FOR_PROGRAMS = (api, openapi, exports, graph, vectors, sparql, resources)
+
 
 def create_app(library: Library, sparql_limits: Limits | None = None) -> Flask:
     app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
-    app.jinja_options = {**app.jinja_options, "trim_blocks": True, "lstrip_blocks": True}
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
+        SEND_FILE_MAX_AGE_DEFAULT=timedelta(days=30),
+        COMPRESS_ALGORITHM=["br", "gzip"],
+        COMPRESS_ALGORITHM_STREAMING=["br", "deflate"],
+        COMPRESS_MIMETYPES=["text/html", "text/css", "text/javascript", "application/json"],
+    )
+    app.wsgi_app = under_prefix(app.wsgi_app)  # type: ignore[assignment]
+    Compress(app)
+    set_up_templates(app)
     app.extensions["snapshots"] = Snapshots(library)
     app.extensions["sparql"] = runner = SparqlRunner(sparql_limits)
     atexit.register(runner.close)
-    for module in (protection, origins, errors, pages, api, openapi, sparql, graph, resources, exports):
+    for module in (*_GUARDS, *_PAGES, *_FOR_PROGRAMS):
         app.register_blueprint(module.blueprint)
     return app

@@ -5,25 +5,37 @@ from werkzeug.exceptions import HTTPException
 
 from app.web.requests import json_response
 from corpus.errors import LitLatticeError, RequestError
+from queries.errors import NotFoundError
 
 blueprint = Blueprint("errors", __name__)
+
+_RETRY_SECONDS = 2
 
 
 @blueprint.app_errorhandler(LitLatticeError)
 def on_failure(error: LitLatticeError) -> Response:
-    return _failure(str(error), 400 if isinstance(error, RequestError) else 503)
+    place = {name: getattr(error, name) for name in ("start", "end") if hasattr(error, name)}
+    response = _failure(str(error), status_of(error), place)
+    if response.status_code == 503:
+        response.headers["Retry-After"] = str(_RETRY_SECONDS)
+    return response
 
 
 @blueprint.app_errorhandler(HTTPException)
 def on_http_error(error: HTTPException) -> Response:
-    response = _failure(error.description or error.name, error.code or 500)
+    response = _failure(error.description or error.name, error.code or 500, {})
     response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     return response
 
 
-def _failure(message: str, status: int) -> Response:
+def status_of(error: LitLatticeError) -> int:
+    return 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, RequestError) else 503
+
+
+def _failure(message: str, status: int, place: dict[str, int]) -> Response:
     if request.path.startswith(("/api/", "/healthz")):
-        return json_response({"error": message}, status)
-    if request.path == "/sparql":
+        return json_response({"error": message, **place}, status)
+    is_for_programs = request.path.startswith(("/sparql", "/id/", "/export/"))
+    if is_for_programs and request.accept_mimetypes.best_match(["text/plain", "text/html"]) != "text/html":
         return Response(f"{message}\n", status, mimetype="text/plain")
-    return Response(render_template("error.html", message=message), status)
+    return Response(render_template("error.html", message=message, status=status), status)

@@ -1,69 +1,119 @@
-"""The API's OpenAPI description. The schemas come from the types that the answers are made of."""
+"""The OpenAPI description, and a page to read it. Both come from the routes, their types and their docstrings."""
 
+import inspect
+import re
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, current_app, render_template, request
+from werkzeug.routing import Rule
 
-from app.generation import Summary
-from app.web.api import AnnotationRequest, Compared, Found
+from app.web import api
+from app.web.endpoints import Endpoint
+from app.web.graph import Options
+from app.web.parameters import Sides, VectorFile
 from app.web.requests import json_response
-from queries.annotation import Annotation
 from queries.request import SearchRequest
-from queries.search import Answer
-from queries.similarity import MEASURES
 
 blueprint = Blueprint("openapi", __name__)
 
+Json = dict[str, Any]
+
+_TAGS = {"/api/": "JSON", "/healthz": "JSON", "/export/": "Downloads", "/sparql": "Graph", "/id/": "Graph"}
+_VARIABLE = re.compile(r"<(?:[^<>]*:)?(\w+?)_?>")
 _TEXT = {"type": "string"}
 
 
 class Failure(msgspec.Struct):
     error: str
+    start: int | None = None  # of the place in a strategy that cannot be read
+    end: int | None = None
+
+
+class SparqlQuery(msgspec.Struct):
+    query: str = ""
+
+
+# What the routes that do not answer in JSON take.
+_PARAMETERS: dict[str, list[type[msgspec.Struct]]] = {
+    "sparql.endpoint": [SparqlQuery],
+    "exports.papers": [SearchRequest],
+    "vectors.download": [VectorFile],
+    **{f"evidence.{view}": [SearchRequest, Sides] for view in ("as_csv", "as_svg")},
+    **{f"graph.{view}": [SearchRequest, Options] for view in ("ontology", "matches", "context")},
+}
 
 
 @blueprint.get("/api/openapi.json")
 def description() -> Response:
-    types = (Annotation, AnnotationRequest, Answer, Compared, Failure, Found, SearchRequest, Summary)
+    """This description."""
+    return json_response(_document())
+
+
+@blueprint.get("/api")
+def reference() -> str:
+    return render_template("api.html", document=_document())
+
+
+def _document() -> Json:
+    rules = [rule for rule in current_app.url_map.iter_rules() if rule.rule.startswith(tuple(_TAGS))]
+    endpoints = {r.endpoint: Endpoint(_PARAMETERS.get(r.endpoint, []), bytes) for r in rules} | api.blueprint.endpoints
+    types = [Failure, *(kind for each in endpoints.values() for kind in (*each.groups, each.answer))]
     references, schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
-    content = {type_: {"application/json": {"schema": r}} for type_, r in zip(types, references, strict=True)}
-
-    def operation(summary: str, answer: type, body: type | None = None, **parameters: object) -> dict[str, Any]:
-        return {
-            "summary": summary,
-            "parameters": [
-                {
-                    "name": name,
-                    "in": "path" if name == "id" else "query",
-                    "required": name in ("id", "a", "b"),
-                    "schema": schema,
-                }
-                for name, schema in parameters.items()
-            ],
-            "responses": {
-                "200": {"description": summary, "content": content[answer]},
-                "default": {"description": "Why there is no answer", "content": content[Failure]},
-            },
-        } | ({"requestBody": {"required": True, "content": content[body]}} if body else {})
-
-    measure = {"enum": list(MEASURES)}
-    paths = {
-        "/api/search": {
-            "get": operation("Papers and facets for a question", Answer, **schemas["SearchRequest"]["properties"]),
-            "post": operation("Papers and facets for a question", Answer, SearchRequest),
-        },
-        "/api/annotate": {"post": operation("The concepts in a text", Annotation, AnnotationRequest)},
-        "/api/similarity": {"get": operation("How alike two terms are", Compared, a=_TEXT, b=_TEXT, measure=measure)},
-        "/api/papers/{id}": {"get": operation("One paper", Found, id=_TEXT)},
-        "/api/status": {"get": operation("What the library holds", Summary)},
-    }
-    return json_response(
-        {
-            "openapi": "3.1.0",
-            "info": {"title": "LitLattice", "version": version("litlattice")},
-            "servers": [{"url": request.script_root or "/"}],
-            "paths": paths,
-            "components": {"schemas": schemas},
+    reference_to = dict(zip(types, references, strict=True))
+    paths: Json = {}
+    for rule in sorted(rules, key=_tag, reverse=True):
+        endpoint = endpoints[rule.endpoint]
+        groups = [schemas[reference_to[kind]["$ref"].rpartition("/")[2]] for kind in endpoint.groups]
+        paths[_VARIABLE.sub(r"{\1}", rule.rule)] = {
+            method.lower(): _operation(rule, method, groups) | {"responses": _responses(endpoint, reference_to)}
+            for method in ("GET", "POST")
+            if method in (rule.methods or ())
         }
-    )
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "LitLattice", "version": version("litlattice")},
+        "servers": [{"url": request.script_root or "/"}],
+        "paths": paths,
+        "components": {"schemas": schemas},
+    }
+
+
+def _tag(rule: Rule) -> str:
+    return next(tag for start, tag in _TAGS.items() if rule.rule.startswith(start))
+
+
+def _operation(rule: Rule, method: str, groups: list[Json]) -> Json:
+    summary, _, more = (inspect.getdoc(current_app.view_functions[rule.endpoint]) or "").partition("\n\n")
+    fields = {name: schema for group in groups for name, schema in group["properties"].items()}
+    required = [name for group in groups for name in group.get("required", ())]
+    operation: Json = {
+        "operationId": f"{method.lower()}_{rule.endpoint.replace('.', '_')}",
+        "tags": [_tag(rule)],
+        "summary": summary,
+        "description": more,
+        "parameters": [
+            {"name": name, "in": "path", "required": True, "schema": _TEXT} for name in _VARIABLE.findall(rule.rule)
+        ],
+    }
+    if method == "GET":
+        operation["parameters"] += [
+            {"name": name, "in": "query", "required": name in required, "schema": schema}
+            for name, schema in fields.items()
+        ]
+    else:
+        media_type = "application/json" if _tag(rule) == "JSON" else "application/x-www-form-urlencoded"
+        body = {"type": "object", "properties": fields, "required": required}
+        operation["requestBody"] = {"required": True, "content": {media_type: {"schema": body}}}
+    return operation
+
+
+def _responses(endpoint: Endpoint, reference_to: dict[type, Json]) -> Json:
+    def content(kind: type) -> Json:
+        return {"*/*": {}} if endpoint.answer is bytes else {"application/json": {"schema": reference_to[kind]}}
+
+    return {
+        "200": {"description": "The answer", "content": content(endpoint.answer)},
+        "default": {"description": "Why there is no answer", "content": content(Failure)},
+    }

@@ -1,40 +1,121 @@
-"""The search page. All of its state is in the address, and it needs no JavaScript."""
+"""The pages that show one thing each. Their data is what the JSON routes give."""
 
-from typing import Any
+from contextlib import suppress
+from importlib.metadata import version
+from urllib.parse import quote_plus
 
-import msgspec
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
-from app.web.requests import search_request, snapshot
-from app.web.snippets import marked, snippet
-from queries.bm25 import stems
+from app.web import api
+from app.web.addresses import LONGEST_IN_AN_ADDRESS, Address
+from app.web.diagrams import hasse_diagram
+from app.web.errors import status_of
+from app.web.parameters import Around, Near, Pair, Pasted, Querying
+from app.web.requests import parameters, snapshot
+from app.web.sparql_examples import examples, with_prefixes
+from corpus.errors import RequestError
+from corpus.paper import Paper
+from ontology.store.schema import PREFIXES
+from queries import analytics
+from queries.annotation import annotate
+from queries.hits import Hits, find
+from queries.neighbourhood import LISTED
+from queries.paper_view import paper_view
 from queries.request import SearchRequest
-from queries.search import search
-from queries.strategy import StrategyError
+from queries.similarity import Neighbour
 
 blueprint = Blueprint("pages", __name__)
 
-METHODS = {"hybrid": "Best match", "facet": "Concepts only", "bm25": "Keywords only"}
+_PAPERS = 6
+_CORRELATED = 10
+
+MEASURES = {
+    "refined": ("Refined vectors", "MORE's vectors, drawn towards the concepts that the terms name. The best."),
+    "more": ("MORE", "The cosine of the terms' mean word vectors."),
+    "wup": ("Wu and Palmer", "How deep their nearest common ancestor lies."),
+    "lch": ("Leacock and Chodorow", "How short the path between them is."),
+    "nam": ("Nguyen and Al-Mubaid", "The path and the common ancestor together."),
+    "wlm": ("Milne and Witten", "How far the same papers mention both."),
+}
 
 
-@blueprint.get("/")
-def search_page() -> tuple[str, int]:
-    asked = search_request()
-    wanted = frozenset(stems(asked.q))
+@blueprint.get("/papers/<path:id_>", merge_slashes=False)
+def paper(id_: str) -> ResponseReturnValue:
+    view = paper_view(snapshot(), id_)
+    if view.paper.id != id_:
+        return redirect(url_for(".paper", id_=view.paper.id), 308)
+    similar = _best(find(snapshot(), SearchRequest(like=(id_,))))
+    return render_template("paper.html", view=view, paper=view.paper, similar=similar)
 
-    def address(endpoint: str = "pages.search_page", **changes: Any) -> str:
-        """This search with some changes, from its first page, and without the parameters at their defaults."""
-        fields: dict[str, Any] = msgspec.structs.asdict(asked) | {"offset": 0} | changes
-        defaults = SearchRequest()
-        return url_for(endpoint, **{name: v for name, v in fields.items() if v != getattr(defaults, name)})
 
-    page = {"asked": asked, "methods": METHODS, "address": address, "snapshot": snapshot()}
+@blueprint.get("/concepts/<path:id_>", merge_slashes=False)
+def concept(id_: str) -> str:
+    view = api.concept(id_)
+    if not view.count:
+        return render_template("concept.html", view=view)
+    under = SearchRequest(concept=(view.concept,))
+    hits = find(snapshot(), under)
+    return render_template(
+        "concept.html",
+        view=view,
+        papers=_best(find(snapshot(), SearchRequest(q=view.concept, concept=under.concept))),
+        trend=analytics.support(snapshot(), under, hits).by_year,
+        correlated=analytics.correlated(snapshot(), under, count=_CORRELATED, hits=hits).values,
+        counted_address=Address("searching.results", under),
+    )
+
+
+@blueprint.get("/lattice")
+def lattice() -> ResponseReturnValue:
+    around = parameters(Around)
     try:
-        answer = search(snapshot(), asked)
-    except StrategyError:
-        return render_template("strategy.html", **page), 400
-    highlighting = {
-        "marked": lambda text: marked(text, wanted),
-        "snippet": lambda text: snippet(text, wanted),
-    }
-    return render_template("search.html", answer=answer, **page, **highlighting), 200
+        view = api.lattice(around)
+    except RequestError as error:
+        return render_template("lattice.html", around=around, error=error), status_of(error)
+    return render_template("lattice.html", around=around, view=view, diagram=hasse_diagram(view), listed=LISTED)
+
+
+@blueprint.get("/similarity")
+def similarity() -> str:
+    pair = parameters(Pair)
+    nearest: dict[str, list[Neighbour]] = {}
+    for term in filter(str.strip, (pair.a, pair.b)):
+        nearest[term] = []
+        with suppress(RequestError):  # it has no vector
+            nearest[term] = api.neighbours(Near(term)).neighbours
+    compared = api.compare(pair) if pair.a.strip() and pair.b.strip() else None
+    return render_template("similarity.html", pair=pair, compared=compared, nearest=nearest, measures=MEASURES)
+
+
+@blueprint.route("/annotate", methods=["GET", "POST"])
+def annotation() -> ResponseReturnValue:
+    text = parameters(Pasted).text.replace("\r\n", "\n")
+    if request.method == "POST" and len(quote_plus(text)) <= 3 * LONGEST_IN_AN_ADDRESS:
+        return redirect(url_for(".annotation", text=text or None), 303)
+    found = annotate(snapshot(), text)
+    topics = [topic for topic in found.topics if snapshot().vocabulary.same(topic.concept)[0] == topic.concept]
+    return render_template("annotate.html", text=text, mentions=found.mentions, topics=topics)
+
+
+@blueprint.get("/query")
+def query() -> str:
+    asked = parameters(Querying)
+    if asked.example not in examples():
+        raise RequestError(f"example: choose one of {', '.join(examples())}.")
+    chosen = None if asked.query else asked.example
+    return query_page(asked.query or with_prefixes(examples()[asked.example].query), chosen)
+
+
+def query_page(text: str, example: str | None = None) -> str:
+    base = snapshot().mint.base
+    return render_template("query.html", query=text, chosen=example, examples=examples(), prefixes=PREFIXES, base=base)
+
+
+@blueprint.get("/library")
+def library() -> str:
+    return render_template("library.html", summary=api.status(), accounts=api.files(), version=version("litlattice"))
+
+
+def _best(hits: Hits) -> list[Paper]:
+    return [snapshot().knowledge.papers[number] for number in hits.ranked[:_PAPERS].tolist()]

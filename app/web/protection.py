@@ -2,15 +2,19 @@
 
 import ipaddress
 import os
-from urllib.parse import urlsplit
+import re
 
 from flask import Blueprint, Response, abort, request
 
 blueprint = Blueprint("protection", __name__)
 
+_YASGUI_STYLE = "'sha256-zCK2EVMoPc04mRF/g5CotUvxbJPWS+8V0b+s9ptqQIk='"  # the one fixed sheet that its table inserts
+_POLICY = (
+    f"default-src 'none'; script-src 'self'; style-src 'self' {_YASGUI_STYLE}; img-src 'self' data:; "
+    "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
-    "base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",  # the address holds the user's question
 }
@@ -19,13 +23,10 @@ _HEADERS = {
 @blueprint.before_app_request
 def refuse_other_hosts() -> None:
     """A hostile page can point its own name at this machine and read the answers. It cannot with an address."""
-    host = urlsplit(f"//{request.host}").hostname or ""
+    host = re.sub(r":\d*$", "", request.host).strip("[]").lower()
     allowed = {"localhost", *os.environ.get("LITLATTICE_HOSTS", "").lower().replace(",", " ").split()}
     if host not in allowed and not _is_address(host):
-        abort(
-            400,
-            f"This server does not answer to the name {host}. Its owner can add that to LITLATTICE_HOSTS.",
-        )
+        abort(400, f"This server does not answer to the name {host!r}. Its owner can add that to LITLATTICE_HOSTS.")
 
 
 @blueprint.after_app_request

@@ -1,15 +1,22 @@
-"""What the page and the API both take from a request."""
+"""What the pages and the API both take from a request."""
 
-from typing import TypeVar
+import re
+from collections.abc import Collection
+from typing import Any, TypeVar
 
 import msgspec
 from flask import Response, current_app, g, request
+from msgspec.inspect import CollectionType, StructType, type_info
 
+from app.web import short_addresses
 from corpus.errors import RequestError
 from queries.request import SearchRequest
 from queries.snapshot import Snapshot
 
 T = TypeVar("T")
+S = TypeVar("S", bound=msgspec.Struct)
+
+SHORT = "s"  # the parameter that stands for a long `q`
 
 
 def snapshot() -> Snapshot:
@@ -21,19 +28,63 @@ def snapshot() -> Snapshot:
 
 
 def search_request() -> SearchRequest:
-    if request.method == "POST":
-        return SearchRequest.parse(json_body(dict[str, object]))
-    return SearchRequest.parse(
-        {**request.args.to_dict(), "concept": list(filter(None, request.args.getlist("concept")))}
-    )
+    fields = _fields(SearchRequest)
+    if key := _fields(Shortened).get(SHORT):
+        fields["q"] = short_addresses.text_of(str(key))
+    return SearchRequest.parse(fields)
 
 
-def json_body(kind: type[T]) -> T:
+class Shortened(msgspec.Struct):
+    s: str = ""
+
+
+def parameters(kind: type[S]) -> S:
+    """The request's fields that this type has, checked."""
     try:
-        return msgspec.json.decode(request.get_data(), type=kind)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise RequestError(f"The body is not the JSON object that this address takes ({error}).") from error
+        return msgspec.convert(_fields(kind), kind, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        name = re.split(r"\W", place)[0]
+        raise RequestError(f"{name}: {problem}." if name else f"{problem}.") from error
+
+
+def refuse_unknown(known: Collection[str]) -> None:
+    """A misspelt filter would otherwise give more papers than were asked for, and no sign of it."""
+    if unknown := [name for name in (_body() if _has_json() else request.values) if name not in known]:
+        takes = f"It takes {', '.join(known)}." if known else "It takes none."
+        raise RequestError(f"{unknown[0][:80]}: this address has no such parameter. {takes}")
 
 
 def json_response(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
+
+
+def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:
+    """From a JSON body, or else from the address and a form, where an empty field counts as absent."""
+    struct = type_info(kind)
+    assert isinstance(struct, StructType)
+    if _has_json():
+        return {name: value for name, value in _body().items() if name in kind.__struct_encode_fields__}
+    fields: dict[str, Any] = {}
+    for field in struct.fields:
+        name = field.encode_name
+        values = list(dict.fromkeys(filter(None, request.values.getlist(name))))
+        if isinstance(getattr(field.type, "type", field.type), CollectionType):
+            fields[name] = values
+        elif len(values) > 1:
+            raise RequestError(f"{name}: give one value, not {len(values)}.")
+        elif values:
+            fields[name] = values[0]
+    return fields
+
+
+def _has_json() -> bool:
+    """Whatever its declared type, since curl calls a JSON body a form unless it is told otherwise."""
+    return request.method == "POST" and (request.is_json or request.path.startswith("/api/"))
+
+
+def _body() -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(request.get_data(), type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise RequestError(f"The body is not the JSON object that this address takes ({error}).") from error

@@ -1,0 +1,23 @@
+// A link with data-swap changes only the part of the page with that id, so the reader keeps their place.
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-swap]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const response = await fetch(link.href).catch(() => null);
+  const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page && page.getElementById(link.dataset.swap);
+  if (!fresh) return location.assign(link.href);
+
+  const stale = document.getElementById(link.dataset.swap);
+  const ticked = new Set([...stale.querySelectorAll("input:checked")].map((box) => box.value));
+  for (const box of fresh.querySelectorAll("input[type=checkbox]")) box.checked = ticked.has(box.value);
+  stale.replaceChildren(...fresh.childNodes);
+  history.replaceState(null, "", link.href.split("#")[0] + location.hash);
+  document.getElementById(link.id)?.focus({ preventScroll: true });
+});
+
+// A diagram wider than the screen starts at its middle.
+for (const figure of document.querySelectorAll("[data-centred]")) {
+  figure.scrollLeft = (figure.scrollWidth - figure.clientWidth) / 2;
+}

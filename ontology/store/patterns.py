@@ -1,0 +1,55 @@
+"""SPARQL that selects papers, for people to take away and build on."""
+
+from collections.abc import Sequence
+
+from pyoxigraph import Literal
+
+from ontology.store.schema import PREFIXES
+
+_ATTRIBUTES = {
+    "year": "ll:year",
+    "type": "ll:publicationType",
+    "journal": "ll:journal",
+    "author": "dcterms:creator",
+    "source": "dcterms:source",
+}
+_IDS_ON_A_LINE = 5
+
+
+def select_papers(lines: Sequence[str]) -> str:
+    body = [*lines, "OPTIONAL { ?paper dcterms:title ?title }", "OPTIONAL { ?paper ll:year ?year }"]
+    return "SELECT DISTINCT ?paper ?title ?year WHERE {\n" + "".join(f"  {line}\n" for line in body) + "}\n"
+
+
+def any_paper() -> str:
+    return "?paper a ll:Paper ."
+
+
+def listed(ids: Sequence[str]) -> list[str]:
+    rows = (ids[start : start + _IDS_ON_A_LINE] for start in range(0, len(ids), _IDS_ON_A_LINE))
+    values = ["  " + " ".join(str(Literal(id_)) for id_ in row) for row in rows]
+    return ["VALUES ?id {", *values, "}", "?paper dcterms:identifier ?id ; a ll:Paper ."]
+
+
+def under_concept(iri: str) -> str:
+    return f"?paper ll:topic/ll:within {_short(iri)} ."
+
+
+def in_class(iri: str) -> str:
+    return f"?paper a <{iri}> ."
+
+
+def with_attribute(name: str, value: str) -> str:
+    is_year = name == "year" and value.isascii() and value.isdigit() and not value.startswith("0")
+    return f"?paper {_ATTRIBUTES[name]} {value if is_year else Literal(value)} ."
+
+
+def in_years(first: int, last: int) -> str:
+    return f"?paper ll:year ?published . FILTER (?published >= {first} && ?published <= {last})"
+
+
+def _short(iri: str) -> str:
+    for prefix, namespace in PREFIXES.items():
+        if iri.startswith(namespace) and (name := iri.removeprefix(namespace)).isidentifier() and name.isascii():
+            return f"{prefix}:{name}"
+    return f"<{iri}>"

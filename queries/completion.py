@@ -1,0 +1,56 @@
+"""Completing the name of a concept while it is typed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.text import STOP_WORDS, TOKEN, words
+from ontology.kinds import Kind
+from queries.browsing_index import names_of
+from queries.snapshot import Snapshot
+
+_LONGEST_NAME = 4  # words at the end of a question that may be the start of one name
+_SHORTEST_START = 2  # letters
+_CANDIDATES = 60  # the commonest concepts with the words; only their names are read
+
+
+@dataclass(frozen=True)
+class Completion:
+    concept: str
+    label: str
+    name: str  # the label or synonym that was being typed
+    kind: Kind
+    count: int  # of papers in the library
+
+
+@dataclass(frozen=True)
+class Completions:
+    generation: str
+    start: int  # where the unfinished name starts in the text, in code points
+    completions: list[Completion]
+
+
+def complete(snapshot: Snapshot, text: str, limit: int) -> Completions:
+    """For the most words at the end of the text that begin the name of a concept with papers."""
+    for token in list(TOKEN.finditer(text))[-_LONGEST_NAME:]:
+        typed = words(text[token.start() :])
+        is_start = len("".join(typed)) >= _SHORTEST_START and (len(typed) == 1 or typed[0] not in STOP_WORDS)
+        if is_start and (found := _named(snapshot, typed)):
+            return Completions(snapshot.generation, token.start(), found[:limit])
+    return Completions(snapshot.generation, len(text), [])
+
+
+def _named(snapshot: Snapshot, typed: list[str]) -> list[Completion]:
+    """Names that start so come before names that only hold the words, and then the commoner concept first."""
+    index, beginning = snapshot.concept_index, " ".join(typed)
+    numbers = np.flatnonzero(snapshot.browsing_index.names.holding(typed) & (index.paper_counts > 0))
+    commonest = numbers[np.argsort(-index.direct_counts[numbers], kind="stable")[:_CANDIDATES]]
+    found: dict[str, tuple[bool, Completion]] = {}  # by the thing, since a gene has several concepts
+    for number in commonest:
+        concept = snapshot.concepts[index.ids[number]]
+        term, count = concept.term, int(index.paper_counts[number])
+        fits = ((f" {' '.join(words(name))}".find(f" {beginning}"), name) for name in names_of(term))
+        if fitting := [(place > 0, name != term.label, len(name), name) for place, name in fits if place >= 0]:
+            is_inside, _, _, name = min(fitting)
+            found.setdefault(concept.same[0], (is_inside, Completion(term.id, term.label, name, concept.kind, count)))
+    return [completion for _, completion in sorted(found.values(), key=lambda pair: pair[0])]
