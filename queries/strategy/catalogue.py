@@ -64,7 +64,7 @@ class Catalogue:
         return [key for key, _ in self._actions.get(action, ())]
 
     @cached_property
-    def _descriptors(self) -> dict[str, list[str]]:
+    def _descriptors(self) -> dict[bytes, list[str]]:
         named = defaultdict(list)
         for id_ in self._vocabulary:
             if id_.startswith(DESCRIPTOR):

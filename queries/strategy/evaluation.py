@@ -1,7 +1,7 @@
 """The papers that any node of a resolved tree matches."""
 
 from dataclasses import dataclass, field
-from time import monotonic
+from time import thread_time
 
 from corpus.subheadings import ids_under, subheading_named
 from ontology.vocabulary import Vocabulary
@@ -13,7 +13,7 @@ from queries.strategy.keys import author_prefixes, journal_key, name_key
 from queries.strategy.tags import Tag
 from queries.strategy.tree import Chain, Node, Operator, Period, Phrase, Subject, Value
 
-MAX_SECONDS = 20  # hundreds of terms such as "of the"[tiab:~99] would hold a server for minutes
+MAX_SECONDS = 20  # of computing; hundreds of terms such as "of the"[tiab:~99] would hold a server for minutes
 
 _IF_UNMATCHED = {
     Tag.AUTHOR: "Write Smith JA[au] or Jane Smith[au]. In quotes, a name must have all of its initials.",
@@ -30,10 +30,10 @@ class Evaluator:
     vocabulary: Vocabulary
     links: ConceptIndex
     remarks: Remarks
-    deadline: float = field(default_factory=lambda: monotonic() + MAX_SECONDS)
+    deadline: float = field(default_factory=lambda: thread_time() + MAX_SECONDS)
 
     def hits(self, node: Node) -> Mask:
-        if monotonic() > self.deadline:
+        if thread_time() > self.deadline:
             problem = f"the search was stopped here, after {MAX_SECONDS} seconds."
             raise self.remarks.error(node.span, f"{problem} Use fewer distances and wildcards on very common words.")
         match node:

@@ -31,7 +31,8 @@ def _all_subheadings(paper: Paper) -> set[Subheading]:
 
 
 def _indexing_terms(paper: Paper) -> Iterator[str]:
-    yield from (each.name for each in (*paper.headings, *paper.substances))
+    yield from (heading.name for heading in paper.headings)
+    yield from (substance.name for substance in paper.substances)
     yield from (*paper.publication_types, *paper.index_terms)
     yield from sorted({name for each in _all_subheadings(paper) for name in (each.name, each.name.replace("&", "and"))})
 

@@ -15,7 +15,7 @@ MAX_DEPTH = 100  # of brackets; PubMed's query builder adds a pair for each line
 
 _BEFORE_A_TERM = (Kind.OPEN, Kind.OPERATOR)
 _AFTER_A_TERM = (Kind.CLOSE, Kind.OPERATOR, Kind.END)
-_QUALIFIED = re.compile(r"\w*[a-z]{3}\w*/\*?([A-Za-z]+(?: [a-z&]+){0,3})")
+_QUALIFIED = re.compile(r"(?=\w*[a-z]{3})\w+/\*?([A-Za-z]+(?: [a-z&]+){0,3})")
 
 
 def parse(remarks: Remarks) -> Node:

@@ -67,10 +67,10 @@ class Positions:
     def _papers_spanning(self, starts: Numbers, lasts: Numbers) -> Numbers:
         """The papers of those stretches that lie within one text."""
         texts = np.searchsorted(self._ends, starts, side="right")
-        return self._papers[texts[lasts < self._ends[texts]]]  # type: ignore[no-any-return]
+        return self._papers[texts[lasts < self._ends[texts]]]
 
 
 def _common(one: Numbers, other: Numbers) -> Numbers:
     """Of two sorted arrays."""
     few, many = sorted((one, other), key=len)
-    return few[many.take(np.searchsorted(many, few), mode="clip") == few] if len(few) else few  # type: ignore[no-any-return]
+    return few[many.take(np.searchsorted(many, few), mode="clip") == few] if len(few) else few
