@@ -10,7 +10,7 @@ from queries.snapshot import Snapshot
 
 EXAMPLES = 6
 
-_CANDIDATES = 400
+_CANDIDATES = 1000
 _SAME_THING = 0.65  # two topics that share more of their papers make no question: alcoholism and ethanol
 _PAPERS_READ = 3
 

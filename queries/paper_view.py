@@ -50,9 +50,10 @@ def paper_view(snapshot: Snapshot, id_: str) -> PaperView:
 
 
 def _lattice_concepts(snapshot: Snapshot, paper: int) -> list[Graded]:
-    """Those with the most topics first, and not the one that every paper is in."""
+    """Those with the most topics first, but last where it stands alone, and not the one that every paper is in."""
     memberships = snapshot.concept_index.memberships
     places = np.flatnonzero(memberships.indices == paper)
     numbers = np.searchsorted(memberships.indptr, places, side="right") - 1
     topics, degrees = np.diff(snapshot.browsing_index.intents.indptr)[numbers], memberships.data[places]
-    return [graded(snapshot, numbers[n], degrees[n]) for n in np.lexsort((-degrees, -topics)) if topics[n]]
+    order = np.lexsort((-degrees, -topics, np.diff(memberships.indptr)[numbers] == 1))
+    return [graded(snapshot, numbers[n], degrees[n]) for n in order if topics[n]]

@@ -186,4 +186,5 @@ def _worth(counts: Numbers, papers: int, in_library: Numbers, library: int) -> N
     If they are the whole library, rarity alone has to do.
     """
     share = 1 if papers == library else counts / papers
-    return np.asarray(counts * np.log(share * library / in_library))
+    surprise = np.log(share * library / in_library)
+    return np.asarray(counts * surprise * np.abs(surprise))  # unsquared, Cells and Therapeutics lead every list

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 from fnmatch import translate
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from flask import url_for
 from markupsafe import Markup
 
-from corpus.text import TOKEN, fold
+from corpus.text import fold, split
 from queries.annotation import Link
 from queries.bm25 import stem, stems
 from queries.hits import Hits
@@ -20,6 +20,9 @@ _LEAD_IN = 60  # characters kept before a match that lies deep in its sentence
 _READ = 5000  # characters of an abstract
 
 _SENTENCE_START = re.compile(r"^|(?<=[.?!] )(?=[A-Z])", re.MULTILINE)
+_PARAGRAPH_BREAK = re.compile(r"\n+(?![ \t]*[a-z])")  # not where a sentence was wrapped
+_SECTION_LABEL = re.compile(r"^[A-Z][A-Z ,&/-]{3,60}:(?= )", re.MULTILINE)
+_HEADING = Markup("<strong>{}</strong>")
 _LINK = Markup('<a class="mention {}" href="{}" title="{}">{}</a>')
 
 
@@ -40,41 +43,47 @@ class Highlighter:
         self._concepts = {same for concept in named for same in snapshot.vocabulary.same(concept)}
 
     def title_and_snippet(self, title: str, abstract: str) -> tuple[Markup, Markup]:
-        """The snippet starts at the sentence that holds most of what was sought."""
-        text = f"{title}\n{abstract[:_READ]}"
-        matches, body = self._matches(text), len(title) + 1
-        starts = [found.start() for found in _SENTENCE_START.finditer(text, body)]
-        sentences = [(a, [m for m in matches if a <= m.start < b]) for a, b in pairwise([*starts, len(text)])]
-        start, inside = max(sentences, key=lambda sentence: len({match.sought for match in sentence[1]}))
-        if inside and inside[0].end > start + SNIPPET_LENGTH - _LEAD_IN:
-            start = max(start, text.rfind(" ", 0, max(inside[0].start - _LEAD_IN, 0)) + 1)
-        end = start + SNIPPET_LENGTH
-        if end < len(text) and (space := text.rfind(" ", start, end)) > 0:
-            end = space
-        snippet = "… " * (start > body) + _marked(text, matches, start, end) + "\u00a0…" * (end < len(text))
-        return _marked(text, matches, 0, len(title)), snippet
+        """Finding concepts is slow, so the words choose the snippet wherever the abstract has any."""
+        text = abstract[:_READ]
+        words = self._words(text)
+        concepts = [] if words else self._concepts_in(text, 0, len(text))
+        start, end = _window(text, words or concepts)
+        marked = _marked(text, [*words, *(self._concepts_in(text, start, end) if words else concepts)], start, end)
+        in_title = [*self._words(title), *self._concepts_in(title, 0, len(title))]
+        return _marked(title, in_title, 0, len(title)), "… " * (start > 0) + marked + "\u00a0…" * (end < len(abstract))
 
-    def _matches(self, text: str) -> list[Match]:
-        matches = []
-        for token in TOKEN.finditer(text):
-            if stem(word := fold(token[0])) in self._stems or self._patterns.match(word):
-                matches.append(Match(*token.span(), stem(word)))
-        for mention in self._snapshot.wikifier.mentions(text) if self._concepts else ():
-            sought = self._concepts.intersection(self._snapshot.vocabulary.within(mention.topic))
-            matches += [Match(mention.start, mention.end, concept) for concept in sought]
-        return sorted(matches, key=lambda match: (match.start, -match.end))
+    def _words(self, text: str) -> list[Match]:
+        parts = split(text)
+        sought = set(filter(self._is_sought, set(parts[1::2])))
+        ends = zip(parts, accumulate(map(len, parts)), strict=True)
+        return [Match(end - len(part), end, stem(fold(part))) for part, end in ends if part in sought]
+
+    def _is_sought(self, token: str) -> bool:
+        return stem(word := fold(token)) in self._stems or bool(self._patterns.match(word))
+
+    def _concepts_in(self, text: str, start: int, end: int) -> list[Match]:
+        mentions = self._snapshot.wikifier.mentions(text[start:end]) if self._concepts else ()
+        return [
+            Match(start + mention.start, start + mention.end, concept)
+            for mention in mentions
+            for concept in self._concepts.intersection(self._snapshot.vocabulary.within(mention.topic))
+        ]
 
 
 def linked(text: str, mentions: Iterable[Link], start: int = 0) -> Markup:
-    """The text, which begins at `start` in what was annotated, with each mention as a link to its concept."""
-    parts, done = [], 0
+    """The text in paragraphs, each mention a link to its concept. It begins at `start` in what was annotated."""
+    marks = [(m.start(), m.end(), _HEADING.format(m[0])) for m in _SECTION_LABEL.finditer(text)]
+    marks += [(m.start(), m.end(), Markup("</p><p>")) for m in _PARAGRAPH_BREAK.finditer(text)]
     for mention in mentions:
         first, end = mention.start - start, mention.end - start
+        address = url_for("pages.concept", id_=mention.concept)
+        marks.append((first, end, _LINK.format(mention.kind, address, mention.label, text[first:end])))
+    parts, done = [], 0
+    for first, end, mark in sorted(marks, key=lambda mark: mark[0]):
         if done <= first and end <= len(text):  # of a gene's several concepts, the first
-            address = url_for("pages.concept", id_=mention.concept)
-            parts += [text[done:first], _LINK.format(mention.kind, address, mention.label, text[first:end])]
+            parts += [text[done:first], mark]
             done = end
-    return Markup().join([*parts, text[done:]])
+    return Markup("<p>{}</p>").format(Markup().join([*parts, text[done:]]))
 
 
 def with_code(message: str) -> Markup:
@@ -83,9 +92,20 @@ def with_code(message: str) -> Markup:
     return Markup().join(Markup("<code>{}</code>").format(p) if n % 2 else p for n, p in enumerate(parts))
 
 
+def _window(text: str, matches: list[Match]) -> tuple[int, int]:
+    """From the sentence that holds most of what was sought."""
+    starts = [found.start() for found in _SENTENCE_START.finditer(text)]
+    sentences = [(a, [m for m in matches if a <= m.start < b]) for a, b in pairwise([*starts, len(text)])]
+    start, inside = max(sentences, key=lambda sentence: len({match.sought for match in sentence[1]}))
+    if inside and inside[0].end > start + SNIPPET_LENGTH - _LEAD_IN:
+        start = max(start, text.rfind(" ", 0, max(inside[0].start - _LEAD_IN, 0)) + 1)
+    end = start + SNIPPET_LENGTH
+    return start, space if end < len(text) and (space := text.rfind(" ", start, end)) > start else end
+
+
 def _marked(text: str, matches: list[Match], start: int, end: int) -> Markup:
     parts = []
-    for match in matches:
+    for match in sorted(matches, key=lambda match: (match.start, -match.end)):
         if start <= match.start and match.end <= end:
             parts += [text[start : match.start], Markup("<mark>{}</mark>").format(text[match.start : match.end])]
             start = match.end

@@ -17,7 +17,8 @@ document.addEventListener("click", async (event) => {
   document.getElementById(link.id)?.focus({ preventScroll: true });
 });
 
-// A diagram wider than the screen starts at its middle.
-for (const figure of document.querySelectorAll("[data-centred]")) {
-  figure.scrollLeft = (figure.scrollWidth - figure.clientWidth) / 2;
+// What is wider than a phone starts at the reader's place: this page in the navigation, the focus in a diagram.
+for (const here of document.querySelectorAll(".top [aria-current], .hasse .focus")) {
+  const { left, width } = here.getBoundingClientRect();
+  here.closest("nav, figure").scrollLeft += left + (width - innerWidth) / 2;
 }
