@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from corpus.errors import RequestError
-from corpus.text import tidy
 from ontology.store import patterns
 from ontology.terms import iri_of
 from queries import classes
@@ -36,16 +35,10 @@ def as_sparql(snapshot: Snapshot, request: SearchRequest) -> AsSparql:
 
 
 def _filters(snapshot: Snapshot, request: SearchRequest) -> list[str]:
-    def line(value: Value, form: str = "{}") -> str:
-        return f"{form.format(_pattern(snapshot, value))}  # {tidy(value.label)}"
-
-    required = values_in(snapshot, request, "concept")
-    lines = [line(required[0]) if required else patterns.any_paper()]
-    lines += [line(value, "FILTER EXISTS {{ {} }}") for value in required[1:]]
-    for first, *others in alternatives(snapshot, request):
-        either = [line(first, "  {{ {} }}"), *(line(value, "  UNION {{ {} }}") for value in others)]
-        lines += ["FILTER EXISTS {", *either, "}"]
-    lines += [line(value, "FILTER NOT EXISTS {{ {} }}") for value in values_in(snapshot, request, "without")]
+    groups = [*([value] for value in values_in(snapshot, request, "concept")), *alternatives(snapshot, request)]
+    parts = (patterns.one_of([(_pattern(snapshot, value), value.label) for value in group]) for group in groups)
+    lines = [line for part in parts for line in part] or [patterns.any_paper()]
+    lines += [patterns.without(_pattern(snapshot, v), v.label) for v in values_in(snapshot, request, "without")]
     if request.year_from or request.year_to:
         lines.append(patterns.in_years(request.year_from or 1, request.year_to or 9999))
     return lines

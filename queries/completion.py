@@ -1,6 +1,7 @@
 """Completing the name of a concept while it is typed."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,15 @@ from queries.snapshot import Snapshot
 _LONGEST_NAME = 4  # words at the end of a question that may be the start of one name
 _SHORTEST_START = 2  # letters
 _CANDIDATES = 60  # the commonest concepts with the words; only their names are read
+
+
+class _Fit(NamedTuple):
+    """Of a name to what was typed. The least is the best."""
+
+    is_inverted: bool  # "Health, Public"
+    is_inside: bool
+    is_synonym: bool
+    length: int
 
 
 @dataclass(frozen=True)
@@ -34,10 +44,15 @@ def complete(snapshot: Snapshot, text: str, limit: int) -> Completions:
     """For the most words at the end of the text that begin the name of a concept with papers."""
     for token in list(TOKEN.finditer(text))[-_LONGEST_NAME:]:
         typed = words(text[token.start() :])
-        is_start = len("".join(typed)) >= _SHORTEST_START and (len(typed) == 1 or typed[0] not in STOP_WORDS)
-        if is_start and (found := _named(snapshot, typed)):
+        if _may_start_a_name(typed) and (found := _named(snapshot, typed)):
             return Completions(snapshot.generation, token.start(), found[:limit])
     return Completions(snapshot.generation, len(text), [])
+
+
+def _may_start_a_name(typed: list[str]) -> bool:
+    """Not "of zinc" or "zinc and", but "vitamin a"."""
+    is_prose = any(word in STOP_WORDS and len(word) > 1 for word in (typed[0], typed[-1]))
+    return len("".join(typed)) >= _SHORTEST_START and not is_prose
 
 
 def _named(snapshot: Snapshot, typed: list[str]) -> list[Completion]:
@@ -45,12 +60,14 @@ def _named(snapshot: Snapshot, typed: list[str]) -> list[Completion]:
     index, beginning = snapshot.concept_index, " ".join(typed)
     numbers = np.flatnonzero(snapshot.browsing_index.names.holding(typed) & (index.paper_counts > 0))
     commonest = numbers[np.argsort(-index.direct_counts[numbers], kind="stable")[:_CANDIDATES]]
-    found: dict[str, tuple[bool, Completion]] = {}  # by the thing, since a gene has several concepts
+    things: dict[str, list[tuple[_Fit, Completion]]] = {}  # a gene has several concepts
     for number in commonest:
         concept = snapshot.concepts[index.ids[number]]
         term, count = concept.term, int(index.paper_counts[number])
-        fits = ((f" {' '.join(words(name))}".find(f" {beginning}"), name) for name in names_of(term))
-        if fitting := [(place > 0, name != term.label, len(name), name) for place, name in fits if place >= 0]:
-            is_inside, _, _, name = min(fitting)
-            found.setdefault(concept.same[0], (is_inside, Completion(term.id, term.label, name, concept.kind, count)))
-    return [completion for _, completion in sorted(found.values(), key=lambda pair: pair[0])]
+        for name in names_of(term):
+            if (place := f" {' '.join(words(name))}".find(f" {beginning}")) >= 0:
+                fit = _Fit(", " in name, place > 0, name != term.label, len(name))
+                completion = Completion(term.id, term.label, name, concept.kind, count)
+                things.setdefault(concept.same[0], []).append((fit, completion))
+    best = [min(names, key=lambda pair: pair[0]) for names in things.values()]
+    return [completion for _, completion in sorted(best, key=lambda pair: pair[0].is_inverted or pair[0].is_inside)]

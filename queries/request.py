@@ -6,6 +6,7 @@ from datetime import date
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec import Meta
 
 from corpus.errors import RequestError
 
@@ -16,29 +17,29 @@ MAX_VALUES = 100
 Method = Literal["hybrid", "facet", "bm25"]
 Syntax = Literal["question", "strategy"]
 Sort = Literal["best", "newest", "oldest"]
-Values = Annotated[tuple[str, ...], msgspec.Meta(max_length=MAX_VALUES)]
-Year = Annotated[int, msgspec.Meta(ge=1, le=9999)]
+Values = Annotated[tuple[str, ...], Meta(max_length=MAX_VALUES)]
+Year = Annotated[int, Meta(ge=1, le=9999)]
 
 REPEATED = ("drop", "use", "like", "concept", "any", "without")
 
 
 class SearchRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    q: Annotated[str, msgspec.Meta(max_length=MAX_QUESTION_LENGTH)] = ""
-    method: Method = "hybrid"
-    syntax: Syntax | None = None
-    drop: Values = ()  # concepts and expansions to leave out of the question's reading
-    use: Values = ()  # concepts to add to it
-    like: Values = ()  # papers to find more of
-    concept: Values = ()  # facet values that must all hold
-    any: Values = ()  # of each facet's among these, one must hold
-    without: Values = ()
+    q: Annotated[str, Meta(max_length=MAX_QUESTION_LENGTH, description="A question or a strategy.")] = ""
+    method: Annotated[Method, Meta(description="How a question is ranked.")] = "hybrid"
+    syntax: Annotated[Syntax | None, Meta(description="What `q` is, if that is not to be told from its text.")] = None
+    drop: Annotated[Values, Meta(description="Concepts and expansions to leave out of the question's reading.")] = ()
+    use: Annotated[Values, Meta(description="Concepts to add to the question's reading.")] = ()
+    like: Annotated[Values, Meta(description="Papers to find more of.")] = ()
+    concept: Annotated[Values, Meta(description="Facet values that must all hold: MESH:D009369, type:Review.")] = ()
+    any: Annotated[Values, Meta(description="Facet values. Of each facet's among these, one must hold.")] = ()
+    without: Annotated[Values, Meta(description="Facet values that must not hold.")] = ()
     year_from: Year | None = None
     year_to: Year | None = None
-    since: date | None = None  # only papers added on this day or later
+    since: Annotated[date | None, Meta(description="Only papers added on this day or later.")] = None
     sort: Sort = "best"
-    reasons: bool = False
-    limit: Annotated[int, msgspec.Meta(ge=0, le=MAX_LIMIT)] = 20
-    offset: Annotated[int, msgspec.Meta(ge=0)] = 0
+    reasons: Annotated[bool, Meta(description="Whether to say why each result ranks where it does.")] = False
+    limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT)] = 20
+    offset: Annotated[int, Meta(ge=0)] = 0
 
     @classmethod
     def parse(cls, fields: Mapping[str, object]) -> "SearchRequest":

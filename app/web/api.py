@@ -74,7 +74,7 @@ def search_papers(asked: SearchRequest) -> Answer:
 
 @blueprint.answers("/api/facets", "GET", "POST")
 def facets(asked: SearchRequest, opened: Opened) -> Facets:
-    """All of a search's facets, the lattice's and the citation's too, with values opened or searched for."""
+    """All of a search's facets, with values opened or searched for."""
     hits = find(snapshot(), asked).ranked
     return Facets(snapshot().generation, every_facet(snapshot(), hits, opened.find, opened.open))
 

@@ -79,10 +79,10 @@ def _lines(node: Node, focus: Node) -> list[str]:
     added = [label for topic, label in node.intent.items() if topic not in focus.intent]
     labels = added or list(node.intent.values()) or [node.label]
     topics = [f"+ {label}" if place or (added and focus.intent) else label for place, label in enumerate(labels)]
-    each = max(_LINES // len(topics), 1)
-    lines = [line for topic in topics for line in _wrapped(topic, each)]
-    if sum(len(textwrap.wrap(topic, _LINE_LENGTH)) for topic in topics) <= _LINES:
-        return [line for topic in topics for line in textwrap.wrap(topic, _LINE_LENGTH)]
+    whole = [line for topic in topics for line in textwrap.wrap(topic, _LINE_LENGTH)]
+    if len(whole) <= _LINES:
+        return whole
+    lines = [line for topic in topics for line in _wrapped(topic, max(_LINES // len(topics), 1))]
     return lines if len(lines) <= _LINES else [*lines[: _LINES - 1], f"+ {len(lines) - _LINES + 1} more"]
 
 

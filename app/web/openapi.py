@@ -13,7 +13,7 @@ from app.web import api
 from app.web.endpoints import Endpoint
 from app.web.graph import Options
 from app.web.parameters import Sides, VectorFile
-from app.web.requests import json_response
+from app.web.requests import Shortened, json_response
 from queries.request import SearchRequest
 
 blueprint = Blueprint("openapi", __name__)
@@ -59,13 +59,15 @@ def reference() -> str:
 def _document() -> Json:
     rules = [rule for rule in current_app.url_map.iter_rules() if rule.rule.startswith(tuple(_TAGS))]
     endpoints = {r.endpoint: Endpoint(_PARAMETERS.get(r.endpoint, []), bytes) for r in rules} | api.blueprint.endpoints
-    types = [Failure, *(kind for each in endpoints.values() for kind in (*each.groups, each.answer))]
+    types = [Failure, Shortened, *(kind for each in endpoints.values() for kind in (*each.groups, each.answer))]
     references, schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
     reference_to = dict(zip(types, references, strict=True))
     paths: Json = {}
+    spelled_out = {kind.__name__ for each in endpoints.values() for kind in (Shortened, *each.groups)}
     for rule in sorted(rules, key=_tag, reverse=True):
         endpoint = endpoints[rule.endpoint]
-        groups = [schemas[reference_to[kind]["$ref"].rpartition("/")[2]] for kind in endpoint.groups]
+        kinds = [*endpoint.groups, *([Shortened] if SearchRequest in endpoint.groups else [])]
+        groups = [schemas[reference_to[kind]["$ref"].rpartition("/")[2]] for kind in kinds]
         paths[_VARIABLE.sub(r"{\1}", rule.rule)] = {
             method.lower(): _operation(rule, method, groups) | {"responses": _responses(endpoint, reference_to)}
             for method in ("GET", "POST")
@@ -76,7 +78,7 @@ def _document() -> Json:
         "info": {"title": "LitLattice", "version": version("litlattice")},
         "servers": [{"url": request.script_root or "/"}],
         "paths": paths,
-        "components": {"schemas": schemas},
+        "components": {"schemas": {name: each for name, each in schemas.items() if name not in spelled_out}},
     }
 
 

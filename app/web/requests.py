@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from flask import Response, current_app, g, request
@@ -35,7 +35,7 @@ def search_request() -> SearchRequest:
 
 
 class Shortened(msgspec.Struct):
-    s: str = ""
+    s: Annotated[str, msgspec.Meta(description="In place of a long `q`, its key from the page's address.")] = ""
 
 
 def parameters(kind: type[S]) -> S:
@@ -69,7 +69,7 @@ def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:
     for field in struct.fields:
         name = field.encode_name
         values = list(dict.fromkeys(filter(None, request.values.getlist(name))))
-        if isinstance(getattr(field.type, "type", field.type), CollectionType):
+        if isinstance(getattr(field.type, "type", field.type), CollectionType):  # with or without a description
             fields[name] = values
         elif len(values) > 1:
             raise RequestError(f"{name}: give one value, not {len(values)}.")

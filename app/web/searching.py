@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import asdict, replace
 
@@ -15,7 +15,7 @@ from app.web.sparql_examples import with_prefixes
 from corpus.writing import WRITERS
 from queries import analytics
 from queries.facets import every_facet
-from queries.filters import alternatives, values_in
+from queries.filters import alternatives, is_attribute, values_in
 from queries.hits import find
 from queries.reasons import reasons_for
 from queries.request import SearchRequest
@@ -26,6 +26,7 @@ blueprint = Blueprint("searching", __name__)
 
 MAX_ON_A_PAGE = 200
 _VALUES_ON_A_PAGE = 50
+_QUESTION_IN_THE_LATTICE = 200  # characters
 _COMBINATIONS = ("concept", "any", "without")
 
 
@@ -101,12 +102,17 @@ def search_state(asked: SearchRequest, **own: Any) -> dict[str, Any]:
     """What every view of a search shows of it: the box, the filters, and links that keep them."""
     address = Address(str(request.endpoint), asked, **own)
     forgotten = dict.fromkeys(("q", "drop", "use", "like", *own))  # by the next search in the box
+    is_exact = asked.syntax == "strategy" or (asked.syntax is None and is_strategy(asked.q))
+    question = None if is_exact else asked.q[:_QUESTION_IN_THE_LATTICE] or None
+    required = values_in(snapshot(), asked, "concept")
+    concepts = (value.concept for value in required if not is_attribute(value))
     return {
         "asked": asked,
         "address": address,
-        "is_strategy": asked.syntax == "strategy" or (asked.syntax is None and is_strategy(asked.q)),
+        "is_strategy": is_exact,
+        "lattice_address": url_for("pages.lattice", q=question, concept=None if question else next(concepts, None)),
         "kept": address.pairs(**forgotten, syntax=asked.syntax if asked.syntax == "strategy" else None),
-        "required": values_in(snapshot(), asked, "concept"),
+        "required": required,
         "alternatives": alternatives(snapshot(), asked),
         "excluded": values_in(snapshot(), asked, "without"),
     }

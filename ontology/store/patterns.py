@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyoxigraph import Literal
 
+from corpus.text import tidy
 from ontology.store.schema import PREFIXES
 
 _ATTRIBUTES = {
@@ -28,7 +29,20 @@ def any_paper() -> str:
 def listed(ids: Sequence[str]) -> list[str]:
     rows = (ids[start : start + _IDS_ON_A_LINE] for start in range(0, len(ids), _IDS_ON_A_LINE))
     values = ["  " + " ".join(str(Literal(id_)) for id_ in row) for row in rows]
-    return ["VALUES ?id {", *values, "}", "?paper dcterms:identifier ?id ; a ll:Paper ."]
+    return ["VALUES ?id {", *values, "}", "?paper dcterms:identifier ?id ."]
+
+
+def one_of(commented: Sequence[tuple[str, str]]) -> list[str]:
+    """A query of its own, so that each paper comes out once. Oxigraph then joins such parts in one pass."""
+    if len(commented) == 1:
+        [(pattern, comment)] = commented
+        return [f"{{ SELECT DISTINCT ?paper {{ {pattern} }} }}  # {tidy(comment)}"]
+    lines = [f"  {'UNION ' * bool(n)}{{ {each} }}  # {tidy(comment)}" for n, (each, comment) in enumerate(commented)]
+    return ["{ SELECT DISTINCT ?paper {", *lines, "} }"]
+
+
+def without(pattern: str, comment: str) -> str:
+    return f"MINUS {{ {pattern} }}  # {tidy(comment)}"
 
 
 def under_concept(iri: str) -> str:

@@ -18,7 +18,7 @@ document.addEventListener("click", async (event) => {
 });
 
 // What is wider than a phone starts at the reader's place: this page in the navigation, the focus in a diagram.
-for (const here of document.querySelectorAll(".top [aria-current], .hasse .focus")) {
+for (const here of document.querySelectorAll(".top [aria-current], .hasse .focus a:first-child")) {
   const { left, width } = here.getBoundingClientRect();
   here.closest("nav, figure").scrollLeft += left + (width - innerWidth) / 2;
 }

@@ -22,8 +22,9 @@ from tests.world import BREAST_CANCER, CANCER, ZINC
         ("zi", "", ["Zinc", "Zinc Oxide"]),
         ("effect of zinc ox", "effect of ", ["Zinc Oxide"]),
         ("😀 zinc and canc", "😀 zinc and ", ["Cancer"]),
-        ("TP5", "", ["TP53 Protein"]),  # once, though three ontologies have it
+        ("TP5", "", ["TP53"]),  # once, though three ontologies have it
         ("vitamin", "vitamin", []),  # no paper mentions one
+        ("zinc in", "zinc in", []),  # and not insulin
         ("z", "z", []),
     ],
 )
