@@ -127,7 +127,7 @@ def _in_any_order(name: str) -> list[str]:
 
 
 def _squeezed(name: str) -> bytes:
-    """Equal for names with one key, and much cheaper."""
+    """Equal for names with one key, and cheaper."""
     plain = name.replace("&", "and") if name.isascii() else name_key(name)
     return plain.encode().lower().translate(None, _GAPS)
 

@@ -18,7 +18,6 @@ from queries.strategy.tags import Tag
 
 Field = Callable[[Paper], Iterable[str]]
 
-_name_key = lru_cache(1 << 16)(name_key)
 _subheading = lru_cache(1 << 8)(subheading_named)
 
 
@@ -43,7 +42,7 @@ def _citation(paper: Paper) -> tuple[str, ...]:
 
 def _heading_keys(heading: Heading, qualifiers: Iterable[str]) -> Iterator[str]:
     """Some formats name a heading without its id."""
-    yield (key := heading.descriptor or _name_key(heading.name))
+    yield (key := heading.descriptor or name_key(heading.name))
     yield from (f"{key}/{each.id}" for each in _subheadings(qualifiers))
 
 
@@ -80,12 +79,12 @@ _KEYS: dict[Tag, Field] = {
     Tag.HEADING: lambda paper: (key for each in paper.headings for key in _heading_keys(each, each.qualifiers)),
     Tag.MAJOR: _major_keys,
     Tag.SUBHEADING: lambda paper: sorted(each.id for each in _all_subheadings(paper)),
-    Tag.TYPE: lambda paper: map(_name_key, paper.publication_types),
-    Tag.SUBSTANCE: lambda paper: (key for each in paper.substances for key in (each.id, _name_key(each.name))),
+    Tag.TYPE: lambda paper: map(name_key, paper.publication_types),
+    Tag.SUBSTANCE: lambda paper: (key for each in paper.substances for key in (each.id, name_key(each.name))),
     Tag.AUTHOR: lambda paper: (*map(author_key, paper.authors), *map(full_author_key, paper.full_authors)),
     Tag.JOURNAL: _journal_keys,
     Tag.LANGUAGE: lambda paper: map(str.lower, paper.languages),
-    Tag.STATUS: lambda paper: ["".join(_name_key(paper.status).split())],
+    Tag.STATUS: lambda paper: ["".join(name_key(paper.status).split())],
     Tag.PMID: lambda paper: [paper.pmid],
     Tag.DOI: lambda paper: [paper.doi],
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from corpus.text import fold, words
 
@@ -14,11 +15,15 @@ _MAX_INITIALS = 4
 _MAX_SURNAME = 6  # words
 
 
+@lru_cache(1 << 16)
 def name_key(name: str) -> str:
     """Without case, accents and punctuation; "&" is "and"."""
+    if name.isascii() and name.isalpha():  # most surnames, at a fraction of the cost
+        return name.lower()
     return " ".join(words(name.replace("&", " and ")))
 
 
+@lru_cache(1 << 14)
 def journal_key(name: str) -> str:
     if issn := _ISSN.fullmatch(name):
         return "".join(issn.groups()).lower()
