@@ -44,7 +44,7 @@ def to_latex(text: str) -> str:
 
 def _formula(found: re.Match[str]) -> str:
     is_formula = re.search(r"[\\^_]", found[1]) or re.fullmatch(r"[<>=+-]|[A-Za-z]", found[1])
-    return re.sub(r"(?<!\\)[_^]", "", found[1]) if is_formula else found[0]
+    return re.sub(r"(?<!\\)[_^]", "", found[1]) + "{}" if is_formula else found[0]
 
 
 @lru_cache(maxsize=1 << 12)

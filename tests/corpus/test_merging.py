@@ -1,8 +1,9 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.merging import merge
-from corpus.paper import Record, normal_doi
+from corpus.merging import merge, merged
+from corpus.paper import Record, Section, normal_doi
 
 
 def record(format="JSON Lines", **fields):
@@ -44,7 +45,7 @@ def test_a_deletion_withdraws_only_pubmeds_records():
 
 
 def test_spellings_of_a_doi():
-    spellings = ["10.1000/A(b)", "doi: 10.1000/a(B).", "https://doi.org/10.1000%2Fa%28b%29"]
+    spellings = ["10.1000/A(b)", "doi: 10.1000/a(B).", "https://doi.org/10.1000%2Fa%28b%29", "(doi:10.1000/a(b))"]
     assert {normal_doi(spelling) for spelling in spellings} == {"10.1000/a(b)"}
 
 
@@ -63,3 +64,84 @@ def test_order_does_not_matter_and_no_source_id_is_lost(records, chance):
     papers = merge(records)
     assert merge(chance.sample(records, len(records))) == papers
     assert {id_ for paper in papers.values() for id_ in paper.source_ids} == {r.source_ids[0] for r in records}
+
+
+CITED = {"title": "Zinc in the diet of mice", "year": 2021, "authors": ("Müller JP",), "journal": "Metal Biology"}
+
+
+def cited(digest, **fields):
+    return record(digest=digest, source_ids=(digest,), **(CITED | fields))
+
+
+def test_title_year_and_first_author_merge_through_their_spellings():
+    other = cited("b", title="ZINC IN THE DIET OF MICE.", authors=("Muller J", "Li W"), journal="Met. Biol.")
+    [paper] = merge([cited("a", pmid="1"), other]).values()
+    assert (paper.id, paper.title, paper.authors) == ("pmid:1", CITED["title"], ("Muller J", "Li W"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"pmid": "1"}, {"pmid": "2"}),
+        ({"doi": "10.1000/a"}, {"doi": "10.1000/b"}),
+        ({"pmcid": "PMC1"}, {"pmcid": "PMC2"}),
+        ({"pmid": "1", "doi": "10.1000/a"}, {"pmid": "1", "doi": "10.1000/b"}),
+        ({"pmid": "1"}, {"pmid": "1", "title": "Asthma in children", "authors": ("Li W",)}),
+        ({"doi": "10.1000/a"}, {"doi": "10.1000/a", "title": "Iron in the diet of mice", "authors": ("Li W",)}),
+        ({"title": "Authors' reply"}, {"title": "Authors' reply"}),
+        ({"title": "Zinc in the diet: part I"}, {"title": "Zinc in the diet: part II"}),
+        ({}, {"title": "Erratum: Zinc in the diet of mice"}),
+        ({}, {"year": 2020}),
+        ({}, {"authors": ("Li W",)}),
+        ({"authors": ()}, {"authors": ()}),
+        ({}, {"journal": "Congress Abstracts"}),
+        ({"volume": "7", "pages": "10-19"}, {"volume": "7", "pages": "S44"}),
+        ({"abstract": "Ten mice lived."}, {"abstract": "A comment on that study."}),
+    ],
+)
+def test_what_may_be_two_papers_stays_two(first, second):
+    assert len(merge([cited("a", **first), cited("b", **second)])) == 2
+
+
+def test_no_chain_of_records_joins_conflicting_ids():
+    chain = [cited("a", pmid="1", doi="10.1000/a"), cited("b", doi="10.1000/a", pmcid="PMC1"), cited("c", pmid="2", pmcid="PMC1")]
+    assert [paper.pmid for paper in merge(chain).values()] == ["1", "2"]
+
+
+def test_pubmed_may_revise_a_doi():
+    [paper] = merge([cited(n, pmid="1", doi=f"10.1000/a.{n}", revision=(int(n),)) for n in "12"]).values()
+    assert paper.doi == "10.1000/a.2"
+
+
+def test_a_pdf_gives_its_full_text_but_not_its_guesses():
+    found = record("PDF", doi="10.1000/a", title="Zinc in the diet", abstract="Long " * 9, body=(Section("", "Text"),))
+    [paper] = merge([found, cited("a", doi="10.1000/a", abstract="Short")]).values()
+    assert (paper.title, paper.abstract, paper.body) == (CITED["title"], "Short", found.body)
+
+
+def test_records_kept_apart_stay_so_when_a_third_fits_both():
+    records = [cited("a", pmid="1"), cited("b", doi="10.1000/b"), cited("c", doi="10.1000/b")]
+    papers = merge(records, [(("a",), ("b",))])
+    assert {id_: paper.source_ids for id_, paper in papers.items()} == {"pmid:1": ("a",), "doi:10.1000/b": ("b", "c")}
+
+
+CITATIONS = st.fixed_dictionaries(
+    {
+        "pmid": st.sampled_from(["", "1", "2"]),
+        "doi": st.sampled_from(["", "10.1000/a", "10.1000/b"]),
+        "pmcid": st.sampled_from(["", "", "PMC1", "PMC2"]),
+        "title": st.sampled_from([CITED["title"], "Asthma in young children"]),
+        "abstract": st.sampled_from(["", "Text"]),
+    }
+)
+
+
+@given(st.lists(CITATIONS, max_size=7), st.randoms())
+def test_each_record_is_in_one_paper_and_no_paper_has_conflicting_ids(rows, chance):
+    records, apart = [cited(str(n), **row) for n, row in enumerate(rows)], [(("0",), ("1", "2"))]
+    papers = merged(records, apart)
+    assert merged(chance.sample(records, len(records)), apart) == papers
+    assert sorted(r.digest for each in papers.values() for r in each.records) == [r.digest for r in records]
+    for each in papers.values():
+        assert all(len({getattr(r, id_) for r in each.records} - {""}) <= 1 for id_ in ("pmid", "pmcid", "doi"))
+        assert "0" not in each.paper.source_ids or not {"1", "2"} & set(each.paper.source_ids)
