@@ -2,6 +2,7 @@
 
 import html.entities
 import re
+import unicodedata
 
 from corpus.text import tidy
 
@@ -16,7 +17,7 @@ _TIMES_ESCAPED = 4  # each database that passes a text on may escape it again
 
 def plain(text: str) -> str:
     """One tidy line."""
-    return _tidy(_without_markup(text))
+    return _tidy(_without_markup(text) if "&" in text or "<" in text else text)
 
 
 def paragraphs(text: str) -> str:
@@ -25,15 +26,14 @@ def paragraphs(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    """A control character may have stood between two spaces."""
-    once = tidy(text)
-    return once if len(once) == len(text) else " ".join(once.split())
+    if text.isprintable() and "  " not in text:  # as most are
+        return unicodedata.normalize("NFC", text.strip())
+    return " ".join(tidy(text).split())  # a control character may have stood between two spaces
 
 
 def _without_markup(text: str) -> str:
-    for _ in range(_TIMES_ESCAPED if "&" in text else 0):
-        text, found = _ENTITY.subn(_character, text)
-        if not found:
+    for _ in range(_TIMES_ESCAPED):
+        if "&" not in text or text == (text := _ENTITY.sub(_character, text)):
             break
     return _TAG.sub("", _BREAK.sub("\n", text)) if "<" in text else text
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -62,10 +61,8 @@ def read_source(
             if isinstance(read, AsRead) and not (fault := _fault(read.record)):
                 used += 1
                 digest = hashlib.sha256(f"{source.name}\n".encode() + read.original).hexdigest()[:24]
-                stamped = replace(
-                    read.record, source=source.name, batch=batch, place=read.place, digest=digest, added=day
-                )
-                yield AsRead(stamped, read.original)
+                _stamp(read.record, source=source.name, batch=batch, place=read.place, digest=digest, added=day)
+                yield read
             else:
                 skipped = read if isinstance(read, Skipped) else Skipped(read.place, fault)
                 first_skipped = first_skipped or skipped
@@ -79,6 +76,12 @@ def read_source(
 def read_records(path: Path) -> Iterator[AsRead]:
     """The usable records of a file, folder or archive, for callers that keep no accounts."""
     return (read for source in sources_in([path]) for read in read_source(source) if isinstance(read, AsRead))
+
+
+def _stamp(record: Record, **fields: str) -> None:
+    """Nothing else has seen the record yet, and a copy of it would add a tenth to the time of reading."""
+    for name, value in fields.items():
+        object.__setattr__(record, name, value)
 
 
 def _fault(record: Record) -> str:

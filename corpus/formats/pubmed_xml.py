@@ -1,32 +1,49 @@
-"""PubMed XML, as in NLM's baseline and update files and in EFetch's answers."""
+"""PubMed XML, as in NLM's baseline and update files and in EFetch's answers.
 
-from collections.abc import Iterable, Iterator
+Most of a library's records pass through here. Building and walking a tree for each takes twice as long as finding the
+fields in its text, which is safe because `articles` has checked that text and given it one spelling, and because none
+of these elements can hold another of its own name.
+"""
 
-from lxml import etree
+import re
+from functools import cache, lru_cache
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.sax.saxutils import unescape
 
-from corpus.dates import iso_date, year_in
+from corpus.dates import iso_date
 from corpus.fields import unique
-from corpus.files import Element, Stream, xml_bytes, xml_records, xml_text
+from corpus.files import Stream
+from corpus.formats.pubmed_articles import articles
 from corpus.markup import plain
 from corpus.paper import AsRead, Heading, Reading, Record, Skipped, Substance, normal_doi, normal_pmcid
-from corpus.text import tidy
 
 NAME = "PubMed XML"
 
-_NOTHING = etree.Element("nothing")
+_CACHED = 1 << 15
+_ANY_TAG = re.compile(r'<(?:[^>"]+|"[^"]*")*+>')
+_LEAF = re.compile(r"<(\w++)[^>]*+(?<!/)>([^<]*+)</")
+_PMID = re.compile(r'<PMID(?:\s+Version="(\d+)")?[^>]*>\s*([^<\s]*)')
+_ID = re.compile(r'<(?:ELocationID|ArticleId)\s(?=([^>]*))[^>]*?IdType="(doi|pmc)"[^>]*>([^<]+)</')
+_EVENT = re.compile(r'PubStatus="(pubmed|entrez)">((?:[^<]++|<(?!/PubMedPubDate))*+)')
+_SUBSTANCE = re.compile(r"<(?:NameOfSubstance|SupplMeshName)([^>]*)>([^<]*)")
+_PERSON = re.compile(
+    "<LastName>([^<]+)</LastName>"
+    + "".join(rf"\s*(?:<{tag}>([^<]*)</{tag}>|<{tag} ?/>)?" for tag in ("ForeName", "Initials", "Suffix"))
+)
+_STAR, _INVALID = 'MajorTopicYN="Y"', 'ValidYN="N"'
 
 
-class _Parts(dict[object, Element]):
-    """The first child with each tag, of some elements. This is several times quicker than lxml's paths."""
+class _Venue(NamedTuple):
+    """A journal's issue, or a book."""
 
-    def __init__(self, *parents: Element) -> None:
-        super().__init__({child.tag: child for parent in reversed(parents) for child in reversed(parent)})
-
-    def __missing__(self, _: object) -> Element:
-        return _NOTHING
-
-    def text(self, tag: str) -> str:
-        return _text(self[tag]) if tag in self else ""
+    title: str
+    abbreviation: str
+    issns: tuple[str, ...]
+    volume: str
+    issue: str
+    publisher: str
+    date: str
 
 
 def recognises(head: str) -> bool:
@@ -34,116 +51,166 @@ def recognises(head: str) -> bool:
 
 
 def read(stream: Stream) -> Iterator[Reading]:
-    for element in xml_records(stream, ["PubmedArticle", "PubmedBookArticle", "DeleteCitation"]):
-        if element.tag == "DeleteCitation":
-            for pmid in element.iterfind("PMID"):
-                yield AsRead(Record(format=NAME, pmid=_text(pmid), deleted=True), xml_bytes(pmid), _place(pmid))
-        elif (record := _record(element)).pmid:
-            yield AsRead(record, xml_bytes(element), _place(element))
+    for article in articles(stream):
+        if isinstance(article, Skipped):
+            yield article
+            continue
+        line, original = article
+        xml, place = original.decode(), f"line {line}"
+        if xml.startswith("<DeleteCitation"):
+            for pmid in _texts(xml, "PMID"):
+                yield AsRead(Record(format=NAME, pmid=pmid, deleted=True), f"<PMID>{pmid}</PMID>".encode(), place)
+        elif (record := _record(xml)).pmid:
+            yield AsRead(record, original, place)
         else:
-            yield Skipped(_place(element), "the record has no PMID. Export it from PubMed again")
+            yield Skipped(place, "the record has no PMID. Export it from PubMed again")
 
 
-def _record(element: Element) -> Record:
-    top = _Parts(element)
-    citation = top.get("MedlineCitation", top["BookDocument"])
-    article = next(citation.iterchildren("Article"), citation)
-    # These keep clear of the reference list, which holds other papers' ids.
-    parts = _Parts(article, citation, top["PubmedData"], top["PubmedBookData"])
-    journal = _Parts(parts["Journal"], parts["Book"], parts["MedlineJournalInfo"])
-    issue = _Parts(journal["JournalIssue"], parts["Book"])
-    pmid = parts.text("PMID")
-    ids = {
-        id_.get("IdType") or id_.get("EIdType"): id_
-        for id_ in (*article.iterchildren("ELocationID"), *parts["ArticleIdList"])
-        if id_.get("ValidYN") != "N" and id_.text
-    }
-    history = {event.get("PubStatus"): event for event in parts["History"]}
-    published = unique(map(_date, (issue["PubDate"], parts["ArticleDate"])))
-    revised = (parts["PMID"].get("Version", "1"), *(part.text or "" for part in parts["DateRevised"]))
-    people = parts.get("AuthorList", journal["AuthorList"])
-    names = [_names(author) for author in people.iterchildren("Author") if author.get("ValidYN") != "N"]
+def _record(xml: str) -> Record:
+    if (references := xml.find("<ReferenceList")) >= 0:  # they hold other papers' ids
+        xml = xml[:references] + xml[max(xml.rfind("</ReferenceList>"), references) :]
+    if xml.startswith("<PubmedBook"):
+        book = _inner(xml, "Book")
+        article = indexing = data = xml.replace(book, "")
+    else:
+        article, _, indexing = xml.partition("</Article>")
+        book, (indexing, _, data) = "", indexing.partition("</MedlineCitation>")
+    venue = _venue(book or _inner(article, "Journal"), _inner(indexing, "MedlineJournalInfo"))
+    version, pmid = found.groups("1") if (found := _PMID.search(article)) else ("1", "")
+    ids = {kind: id_ for own, kind, id_ in _ID.findall(article[article.find("<ELocationID") :] + data) if _INVALID not in own}
+    history = dict(_EVENT.findall(data))
+    published = unique((venue.date, _date(_inner(article, "ArticleDate"))))
+    people = _inner(article, "AuthorList") or _inner(book, "AuthorList")
+    names = [name for author in people.split("</Author>")[:-1] if (name := _names(author))[0]]
+    title = _text(_inner(article, "ArticleTitle")) or _text(_inner(article, "VernacularTitle"))
+    listed = _inner(indexing, "ChemicalList") + _inner(indexing, "SupplMeshList")
     return Record(
         format=NAME,
-        revision=tuple(int(part) for part in revised if part.isdecimal()),
+        revision=(int(version), *map(int, filter(None, _date(_inner(article, "DateRevised")).split("-")))),
         source_ids=(pmid,),
         pmid=pmid,
-        doi=normal_doi(xml_text(ids.get("doi", _NOTHING))),
-        pmcid=normal_pmcid(_text(ids.get("pmc", _NOTHING))),
-        title=parts.text("ArticleTitle") or parts.text("VernacularTitle") or journal.text("BookTitle"),
-        abstract=_abstract(parts["Abstract"]) or _abstract(parts["OtherAbstract"]),
-        year=year_in(published[0]) if published else None,
-        journal=journal.text("Title") or journal.text("BookTitle"),
-        journal_abbreviation=journal.text("MedlineTA") or journal.text("ISOAbbreviation"),
-        issns=unique((journal.text("ISSN"), journal.text("ISSNLinking"))),
-        volume=issue.text("Volume"),
-        issue=issue.text("Issue"),
-        pages=_pages(_Parts(parts["Pagination"])),
-        publisher=_Parts(journal["Publisher"]).text("PublisherName"),
-        authors=tuple(short for short, _ in names if short),
-        full_authors=tuple(full for short, full in names if short),
-        affiliations=_texts(people.iter("Affiliation")),
-        keywords=_texts(keyword for keywords in citation.iterchildren("KeywordList") for keyword in keywords),
-        publication_types=_texts(parts.get("PublicationTypeList", article).iterchildren("PublicationType")),
-        headings=tuple(_heading(heading) for heading in parts["MeshHeadingList"] if len(heading)),
-        substances=tuple(
-            Substance(name.get("UI", ""), _text(name))
-            for name in (*parts["ChemicalList"].iter("NameOfSubstance"), *parts["SupplMeshList"].iter("SupplMeshName"))
-        ),
-        languages=_texts(article.iterchildren("Language")),
+        doi=normal_doi(unescape(ids["doi"])) if "doi" in ids else "",
+        pmcid=normal_pmcid(ids["pmc"]) if "pmc" in ids else "",
+        title=title or (venue.title if book else ""),
+        abstract=_abstract(_inner(article, "Abstract")) or _abstract(_inner(indexing, "OtherAbstract")),
+        year=int(published[0][:4]) if published else None,
+        journal=venue.title,
+        journal_abbreviation=venue.abbreviation,
+        issns=venue.issns,
+        volume=venue.volume,
+        issue=venue.issue,
+        publisher=venue.publisher,
+        pages=plain(_inner(article, "MedlinePgn") or "-".join(_leaves(_inner(article, "Pagination")).values())),
+        authors=tuple([short for short, _ in names]),
+        full_authors=tuple([full for _, full in names]),
+        affiliations=_texts(people, "Affiliation"),
+        keywords=_texts(indexing, "Keyword"),
+        publication_types=_texts(article, "PublicationType"),
+        headings=tuple(map(_heading, _inner(indexing, "MeshHeadingList").split("</MeshHeading>")[:-1])),
+        substances=tuple(map(_substance, _SUBSTANCE.findall(listed))),
+        languages=_texts(article, "Language"),
         published=published,
-        entered=_date(history.get("pubmed", _NOTHING)),
-        created=_date(history.get("entrez", _NOTHING)),
-        status=citation.get("Status", ""),
+        entered=_date(history.get("pubmed", "")),
+        created=_date(history.get("entrez", "")),
+        status=_attribute(article[:200], "Status"),
     )
 
 
-def _abstract(abstract: Element) -> str:
+@lru_cache(256)
+def _venue(journal: str, in_medline: str) -> _Venue:
+    """The records of one issue tend to come together."""
+    part = {tag: _label(text) for tag, text in _leaves(journal + in_medline).items()}.get
+    return _Venue(
+        title=part("Title") or _text(_inner(journal, "BookTitle")),
+        abbreviation=part("MedlineTA") or part("ISOAbbreviation", ""),
+        issns=unique((part("ISSN", ""), part("ISSNLinking", ""))),
+        volume=part("Volume", ""),
+        issue=part("Issue", ""),
+        publisher=part("PublisherName", ""),
+        date=_date(_inner(journal, "PubDate")),
+    )
+
+
+def _abstract(abstract: str) -> str:
     """One line for each section, behind its label."""
     lines = []
-    for section in abstract.iterchildren("AbstractText"):
-        label, text = tidy(section.get("Label", "")), _text(section)
+    for attributes, section in _all(abstract, "AbstractText"):
+        label, text = _label(_attribute(attributes, "Label")), _text(section)
         lines.append(f"{label}: {text}".strip() if label and label != "UNLABELLED" else text)
     return "\n".join(filter(None, lines))
 
 
-def _names(author: Element) -> tuple[str, str]:
+def _names(author: str) -> tuple[str, str]:
     """The short name and the full one."""
-    parts = {part.tag: (part.text or "").strip(", ") for part in author}
-    if not (last := parts.get("LastName")):
-        return (_Parts(author).text("CollectiveName").rstrip(", "),) * 2
-    initials, suffix = parts.get("Initials", ""), parts.get("Suffix")
-    full = ", ".join(filter(None, (last, parts.get("ForeName") or initials, suffix)))
-    return plain(f"{last} {initials} {suffix or ''}"), plain(full)
+    if _INVALID in author:
+        return "", ""
+    if not (person := _PERSON.search(author)):
+        return (_text(_inner(author, "CollectiveName")).rstrip(", "),) * 2
+    last, given, initials, suffix = person.groups("")
+    full = f"{last}, {given or initials}, {suffix}" if given or initials else f"{last}, {suffix}"
+    return plain(f"{last} {initials} {suffix}"), plain(full.rstrip(", "))
 
 
-def _heading(heading: Element) -> Heading:
-    descriptor, *qualifiers = heading.iterchildren("DescriptorName", "QualifierName")
-    starred = tuple(qualifier.get("UI", "") for qualifier in qualifiers if qualifier.get("MajorTopicYN") == "Y")
-    return Heading(
-        descriptor=descriptor.get("UI", ""),
-        name=_text(descriptor),
-        major=bool(starred) or descriptor.get("MajorTopicYN") == "Y",
-        qualifiers=tuple(qualifier.get("UI", "") for qualifier in qualifiers),
-        major_qualifiers=starred,
-    )
+@lru_cache(_CACHED)
+def _heading(heading: str) -> Heading:
+    descriptor, *qualifiers = map(_term, heading.split("<QualifierName"))
+    starred = tuple([id_ for id_, _, has_star in qualifiers if has_star])
+    return Heading(*descriptor[:2], _STAR in heading, tuple([id_ for id_, _, _ in qualifiers]), starred)
 
 
-def _pages(pagination: _Parts) -> str:
-    return pagination.text("MedlinePgn") or "-".join(_texts((pagination["StartPage"], pagination["EndPage"])))
+@lru_cache(_CACHED)
+def _term(xml: str) -> tuple[str, str, bool]:
+    """A descriptor's or a qualifier's id, name and star."""
+    return _attribute(xml, "UI"), plain(xml.partition("</")[0].rpartition(">")[2]), _STAR in xml
 
 
-def _date(date: Element) -> str:
-    return iso_date(" ".join([part.text or "" for part in list(date)[:3]]))
+@lru_cache(_CACHED)
+def _substance(element: tuple[str, str]) -> Substance:
+    return Substance(_attribute(element[0], "UI"), _text(element[1]))
 
 
-def _texts(elements: Iterable[Element]) -> tuple[str, ...]:
-    return unique(map(_text, elements))
+@lru_cache(_CACHED)
+def _date(date: str) -> str:
+    return iso_date(" ".join([*_leaves(date).values()][:3]))
 
 
-def _text(element: Element) -> str:
-    return plain(xml_text(element))
+def _inner(xml: str, tag: str) -> str:
+    """The content of the first such element."""
+    end = xml.find(f"</{tag}>")
+    opening = _opening(tag).search(xml, 0, end) if end >= 0 else None
+    return xml[opening.end() : end] if opening else ""
 
 
-def _place(element: Element) -> str:
-    return f"line {element.sourceline}"
+def _all(xml: str, tag: str) -> list[tuple[str, str]]:
+    """The attributes and the content of each such element."""
+    return _element(tag).findall(xml) if xml else []
+
+
+@cache
+def _opening(tag: str) -> re.Pattern[str]:
+    return re.compile(rf"<{tag}(?:\s[^>]*)?(?<!/)>")
+
+
+@cache
+def _element(tag: str) -> re.Pattern[str]:
+    return re.compile(rf'<{tag}(\s(?:[^>"/]++|"[^"]*+")*+|)>((?:[^<]++|<(?!/{tag}>))*+)')
+
+
+def _leaves(xml: str) -> dict[str, str]:
+    return dict(_LEAF.findall(xml))
+
+
+def _attribute(attributes: str, name: str) -> str:
+    return attributes.partition(f'{name}="')[2].partition('"')[0]
+
+
+def _texts(xml: str, tag: str) -> tuple[str, ...]:
+    return unique([_label(content) for _, content in _all(xml, tag)])
+
+
+def _text(content: str) -> str:
+    """All of the text, through any <i>, <sup> or MathML."""
+    return plain(_ANY_TAG.sub("", content) if "<" in content else content)
+
+
+_label = lru_cache(_CACHED)(_text)  # for what comes again and again

@@ -39,9 +39,9 @@ class Workbook:
         try:
             if content.startswith(b"PK"):
                 _check_size(content)
-            book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+            book = CalamineWorkbook.from_filelike(io.BytesIO(content))
             for name in book.sheet_names:
-                cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 rows = ((f"sheet {name}, row {n}", list(map(_text, row))) for n, row in enumerate(cells, start=1))
                 try:
                     yield from table.read_rows(NAME, rows, self._columns)

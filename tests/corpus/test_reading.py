@@ -2,12 +2,14 @@ import bz2
 import gzip
 import json
 import lzma
+from dataclasses import replace
 
 import pytest
 
 from corpus.errors import FileError
-from corpus.paper import MAX_TEXT_LENGTH, Heading
+from corpus.paper import MAX_TEXT_LENGTH, Heading, Substance
 from corpus.reading import read_records
+from tests.corpus.samples import read_all
 from tests.world import article, pubmed_xml
 
 RICH = article(
@@ -41,6 +43,50 @@ def test_pubmed_fields_come_whole_through_markup(tmp_path):
     assert (record.year, record.journal, record.authors) == (1978, "A Journal", ("Doe J", "The X Group"))
     assert (record.source_ids, record.doi, record.pmcid, record.keywords) == (("7",), "10.1000/own", "", ("metals",))
     assert record.headings == (Heading("D015032", "Zinc", True, ("Q000633",), ("Q000633",)),)
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        ("Label=\"AIM\"", "Label='AIM'"),
+        ("Found.", "<![CDATA[Found.]]>"),
+        ("<Abstract>", "<!-- <Abstract><AbstractText>Old</AbstractText></Abstract> --><Abstract>"),
+        ("<PubmedArticle>", "<!-- <PubmedArticle> --><PubmedArticle>"),
+        ("<PubmedArticleSet>", '<PubmedArticleSet xmlns:mml="http://www.w3.org/1998/Math/MathML">'),
+        ("<sub>2</sub>", '<math alttext="a > b"><mn>2</mn></math>'),
+        ("<Journal>", "<VernacularTitle/><Journal><ISSN />"),
+        ("<KeywordList>", '<KeywordList><Keyword MajorTopicYN="N"/>'),
+        ("><", ">\r\n  <"),
+    ],
+)
+def test_other_spellings_of_the_xml_give_the_same_record(tmp_path, usual, other):
+    records = [read(tmp_path, pubmed_xml(RICH).replace(usual, each))[0] for each in (usual, other)]
+    assert usual in pubmed_xml(RICH)
+    assert len({replace(record, digest="", place="") for record in records}) == 1
+
+
+def test_books_later_fields_and_joined_answers(tmp_path):
+    book = """<PubmedBookArticle><BookDocument><PMID>8</PMID><Book><Publisher><PublisherName>Press</PublisherName>
+        </Publisher><BookTitle>Metals</BookTitle><PubDate><Year>1993</Year></PubDate><AuthorList Type="editors"><Author>
+        <LastName>Editor</LastName></Author></AuthorList></Book><ArticleTitle>Zinc</ArticleTitle><AuthorList><Author>
+        <LastName>Doe</LastName><Initials>J</Initials></Author></AuthorList></BookDocument></PubmedBookArticle>"""
+    dated = article(
+        9,
+        inside="""<Journal><JournalIssue><PubDate><Year>2021</Year><Season>Spring</Season></PubDate></JournalIssue>
+        </Journal><Language>ger</Language><ArticleDate><Year>2020</Year><Month>12</Month><Day>03</Day></ArticleDate>""",
+        after='<SupplMeshList><SupplMeshName Type="Disease" UI="C1">A &amp; B</SupplMeshName></SupplMeshList>',
+        data='<History><PubMedPubDate PubStatus="entrez"><Year>2020</Year><Month>12</Month><Day>4</Day><Hour>6</Hour>'
+        "</PubMedPubDate></History>",
+    )
+    first, second = read(tmp_path, pubmed_xml(book) + pubmed_xml(dated))
+    assert (first.title, first.journal, first.year, first.authors) == ("Zinc", "Metals", 1993, ("Doe J",))
+    assert (second.published, second.created, second.languages) == (("2021-04", "2020-12-03"), "2020-12-04", ("ger",))
+    assert second.substances == (Substance("C1", "A & B"),)
+
+
+def test_a_malformed_record_spoils_no_other(tmp_path):
+    skipped, record = read_all(tmp_path, pubmed_xml(article(1, "Open <i>tag"), article(2)))
+    assert (skipped.place, "malformed" in skipped.reason, record.pmid) == ("line 3", True, "2")
 
 
 def test_the_original_keeps_what_no_field_holds(tmp_path):

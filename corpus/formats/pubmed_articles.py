@@ -1,0 +1,72 @@
+"""Cutting a PubMed XML file into its records, each in UTF-8 and spelled as NLM spells XML."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from corpus.errors import FormatError
+from corpus.files import HEAD_BYTES, Element, Stream, xml_bytes, xml_records
+from corpus.paper import Skipped
+
+MAX_RECORD_BYTES = 50_000_000
+
+_TAGS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation")
+_OPENING = re.compile(rf"<(?:!--|({'|'.join(_TAGS)})[\s>])".encode())
+# Such a file is UTF-8, and declares no entity or namespace that its records could depend on.
+_AS_NLM_WRITES = re.compile(
+    rb"""(?i)(\xef\xbb\xbf)?(<\?xml version=.1\.0.( encoding=.utf-8.)?[ ]*\?>)?\s*(<!DOCTYPE[^>\[]*>)?"""
+    rb"""\s*<PubmedArticleSet( source="[^"]*")?>"""
+)
+_BLOCK_BYTES = 1 << 20
+
+
+def articles(stream: Stream) -> Iterator[tuple[int, bytes] | Skipped]:
+    """Each with its line. Whatever is out of the ordinary goes through a real parser first."""
+    if not _AS_NLM_WRITES.match(stream.peek(HEAD_BYTES)):
+        yield from ((element.sourceline or 0, _respelled(element)) for element in xml_records(stream, _TAGS))
+        return
+    parser = etree.XMLParser(resolve_entities=False)
+    for line, piece in _pieces(stream):
+        try:
+            yield line, piece if _is_ordinary(piece) else _respelled(etree.fromstring(piece, parser))
+        except etree.XMLSyntaxError as error:
+            cause = error.msg.partition(", line")[0]
+            yield Skipped(f"line {line}", f"the record's XML is malformed ({cause}). Export it again")
+
+
+def _is_ordinary(piece: bytes) -> bool:
+    """Every element is closed, and no attribute is in single quotes. A comment or CDATA upsets the count too."""
+    unclosed = piece.count(b"<") - 2 * piece.count(b"</")
+    return (not unclosed or unclosed == piece.count(b"/>")) and (b"'" not in piece or b"='" not in piece)
+
+
+def _pieces(stream: Stream) -> Iterator[tuple[int, bytes]]:
+    rest, line = b"", 1
+    while block := stream.read(_BLOCK_BYTES):
+        rest, at = rest + block, 0
+        while opening := _OPENING.search(rest, at):
+            closing = rest.find(b"</" + opening[1] if opening[1] else b"-->", opening.end())
+            if closing < 0 or not (end := rest.find(b">", closing) + 1):
+                break
+            between, piece = rest[at : opening.start()], rest[opening.start() : end]
+            line += between.count(b"\n")
+            if b"<PMID" in between:
+                raise _malformed(line)
+            if opening[1]:
+                yield line, piece
+            line, at = line + piece.count(b"\n"), end
+        rest = rest[at:]
+        if len(rest) > MAX_RECORD_BYTES:
+            raise _malformed(line)
+    if b"<PMID" in rest or b"</PubmedArticleSet>" not in rest:
+        raise _malformed(line + rest.count(b"\n"))
+
+
+def _malformed(line: int) -> FormatError:
+    return FormatError(f"the XML is cut short or malformed near line {line}. Download or export it again.")
+
+
+def _respelled(element: Element) -> bytes:
+    etree.strip_elements(element, etree.Comment, etree.PI, with_tail=False)
+    return xml_bytes(element)
