@@ -52,7 +52,9 @@ def in_own_process(reader, path):
 
 def race(path):
     (speed, memory), (rival, rival_memory) = (in_own_process(reader, path) for reader in (ours, theirs))
-    print(f"{path.name}: {speed:,.0f} records/s in {memory} MB; pubmed_parser {rival:,.0f} in {rival_memory} MB", end="")
+    print(
+        f"{path.name}: {speed:,.0f} records/s in {memory} MB; pubmed_parser {rival:,.0f} in {rival_memory} MB", end=""
+    )
     print(f"; {speed / rival:.2f} times as fast")
 
 
@@ -61,6 +63,7 @@ def from_biopython(path):
     from Bio import Entrez
 
     header, _, rest = gzip.decompress(path.read_bytes()).partition(b"<PubmedArticleSet>")
+    header = header.replace(b"http://", b"https://")  # it wants that spelling, though it ships with the DTD
     articles = re.finditer(rb"(?s)<PubmedArticle>.*?</PubmedArticle>", rest)
     while batch := b"".join(article[0] for article in islice(articles, 500)):
         document = io.BytesIO(header + b"<PubmedArticleSet>" + batch + b"</PubmedArticleSet>")
@@ -92,7 +95,7 @@ def biopython_fields(record):
         "volume": text(issue.get("Volume", "")),
         "issue": text(issue.get("Issue", "")),
         "pages": text(article.get("Pagination", {}).get("MedlinePgn", "")),
-        "authors": [" ".join(text(author[part]) for part in parts if author.get(part)) for author in authors],
+        "authors": [text(" ".join(author.get(part, "") for part in parts)) for author in authors],
         "affiliations": {text(a["Affiliation"]) for author in authors for a in author["AffiliationInfo"]} - {""},
         "keywords": {text(keyword) for keywords in citation["KeywordList"] for keyword in keywords} - {""},
         "languages": set(article["Language"]),
@@ -203,11 +206,16 @@ def unwritten_formats(papers):
         return [("title", p.title), ("abstract", p.abstract)]
 
     def bioc(p):
-        parts = (f'<passage><infon key="type">{kind}</infon><text>{escape(t)}</text></passage>' for kind, t in passages(p))
+        parts = (
+            f'<passage><infon key="type">{kind}</infon><text>{escape(t)}</text></passage>' for kind, t in passages(p)
+        )
         return f"<document><id>{p.pmid}</id>{''.join(parts)}</document>"
 
     def bioc_json(p):
-        return {"id": p.pmid, "passages": [{"infons": {"type": kind}, "offset": 0, "text": t} for kind, t in passages(p)]}
+        return {
+            "id": p.pmid,
+            "passages": [{"infons": {"type": kind}, "offset": 0, "text": t} for kind, t in passages(p)],
+        }
 
     yield "Web of Science", "".join(map(web_of_science, papers))
     yield "EndNote text", "".join(map(endnote, papers))

@@ -6,8 +6,8 @@ of these elements can hold another of its own name.
 """
 
 import re
-from functools import cache, lru_cache
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
@@ -77,7 +77,11 @@ def _record(xml: str) -> Record:
         book, (indexing, _, data) = "", indexing.partition("</MedlineCitation>")
     venue = _venue(book or _inner(article, "Journal"), _inner(indexing, "MedlineJournalInfo"))
     version, pmid = found.groups("1") if (found := _PMID.search(article)) else ("1", "")
-    ids = {kind: id_ for own, kind, id_ in _ID.findall(article[article.find("<ELocationID") :] + data) if _INVALID not in own}
+    ids = {
+        kind: id_
+        for own, kind, id_ in _ID.findall(article[article.find("<ELocationID") :] + data)
+        if _INVALID not in own
+    }
     history = dict(_EVENT.findall(data))
     published = unique((venue.date, _date(_inner(article, "ArticleDate"))))
     people = _inner(article, "AuthorList") or _inner(book, "AuthorList")
@@ -193,7 +197,7 @@ def _opening(tag: str) -> re.Pattern[str]:
 
 @cache
 def _element(tag: str) -> re.Pattern[str]:
-    return re.compile(rf'<{tag}(\s(?:[^>"/]++|"[^"]*+")*+|)>((?:[^<]++|<(?!/{tag}>))*+)')
+    return re.compile(rf'<{tag}(\s(?:[^>"/]++|"[^"]*+")*+|)(?:/>|>((?:[^<]++|<(?!/{tag}>))*+))')
 
 
 def _leaves(xml: str) -> dict[str, str]:

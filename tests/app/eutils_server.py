@@ -36,7 +36,9 @@ class PubMed:
         return None if fault == "drop" else (200, text[: len(text) // 2] if fault == "cut" else text)
 
     def fetched(self):
-        return [int(id_) for _, utility, asked in self.requests if utility == "efetch" for id_ in asked["id"].split(",")]
+        return [
+            int(id_) for _, utility, asked in self.requests if utility == "efetch" for id_ in asked["id"].split(",")
+        ]
 
     def _search(self, asked):
         first, last = asked.get("mindate", "0"), asked.get("maxdate", "9")

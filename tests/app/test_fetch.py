@@ -107,7 +107,9 @@ def test_an_update_gets_only_what_is_new_and_not_what_was_removed(pubmed, blank)
 
 
 def test_a_list_of_pmids_as_people_write_it(pubmed, blank, tmp_path):
-    (tmp_path / "ids.txt").write_text("\ufeffPMID\r\n1, 2\r\nPMID: 3\r\nhttps://pubmed.ncbi.nlm.nih.gov/4/\r\n1", "utf-8")
+    (tmp_path / "ids.txt").write_text(
+        "\ufeffPMID\r\n1, 2\r\nPMID: 3\r\nhttps://pubmed.ncbi.nlm.nih.gov/4/\r\n1", "utf-8"
+    )
     fetch(blank, "--pmids", tmp_path / "ids.txt")
     assert pubmed.fetched() == [1, 2, 3, 4]
     (tmp_path / "ids.txt").write_text("1\n10.1000/x")

@@ -28,7 +28,9 @@ def add(library, *paths):
 
 
 def numbers(library):
-    return {f.name: (f.read, f.new, f.merged, len(f.skipped), f.removed) for f in load_accounting(library.published()).files}
+    return {
+        f.name: (f.read, f.new, f.merged, len(f.skipped), f.removed) for f in load_accounting(library.published()).files
+    }
 
 
 def stored(library):
@@ -38,7 +40,9 @@ def stored(library):
 @pytest.fixture
 def exports(tmp_path):
     (folder := tmp_path / "exports").mkdir()
-    (folder / "embase.ris").write_text(SAMPLES["Embase RIS"] + "TY  - JOUR\nTI  - Insulin\nER  -\nTY  - JOUR\nER  -", "utf-8")
+    (folder / "embase.ris").write_text(
+        SAMPLES["Embase RIS"] + "TY  - JOUR\nTI  - Insulin\nER  -\nTY  - JOUR\nER  -", "utf-8"
+    )
     (folder / "pubmed.nbib").write_text(SAMPLES["MEDLINE"] * 2, "utf-8")
     return folder
 
@@ -52,7 +56,7 @@ def test_every_record_is_accounted_for_and_a_bad_file_stops_no_other(blank, expo
     assert {record.source for record in stored(blank)} == {"embase.ris", "pubmed.nbib"}
     assert all(date.fromisoformat(paper.added) <= date.today() for paper in papers_of(blank).values())
     shown = command(blank, "files").stdout
-    assert "Skipped in embase.ris, line 22: the record has no title" in shown
+    assert "Skipped in embase.ris, line 20: the record has no title" in shown
     assert shown.splitlines()[4].split() == ["Total", "5", "2", "2", "1"]
 
     (exports / "cut.xml").write_text(pubmed_xml(article(1)))
@@ -93,7 +97,11 @@ def test_a_removed_paper_takes_all_its_records_and_editions_along(blank, exports
     with pytest.raises(RequestError, match="no paper '999'"):
         changes.remove_papers(blank, ["123456", "999"])
     command(blank, "remove", "https://doi.org/10.1000/ZN.1")
-    assert [record.title for record in stored(blank)] == [paper.title for paper in papers_of(blank).values()] == ["Insulin"]
+    assert (
+        [record.title for record in stored(blank)]
+        == [paper.title for paper in papers_of(blank).values()]
+        == ["Insulin"]
+    )
     assert load_accounting(blank.published()).total.removed == 3
     add(blank, exports / "pubmed.nbib")
     command(blank, "remove", "--file", "embase.ris")
@@ -155,4 +163,6 @@ def test_an_export_can_leave_out_earlier_ones_even_after_a_merge(blank, tmp_path
     add(blank, write_papers(tmp_path / "b.jsonl", [{"pmid": 1, "doi": "10.1000/a"}, {"pmid": 2, "title": "New"}]))
     command(blank, "export", "papers", "-o", tmp_path / "second.csv", "--not-in", tmp_path / "first.ris", *earlier)
     assert [read.record.title for read in read_records(tmp_path / "second.csv")] == ["New"]
-    assert create_app(blank).test_client().post("/export/papers.nbib", json={"q": "new[ti]"}).data.startswith(b"PMID- 2")
+    assert (
+        create_app(blank).test_client().post("/export/papers.nbib", json={"q": "new[ti]"}).data.startswith(b"PMID- 2")
+    )

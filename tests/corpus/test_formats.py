@@ -26,7 +26,9 @@ def test_every_format_gives_the_same_paper_however_it_is_saved(tmp_path, name, e
     assert_is_the_sample(record)
 
 
-@pytest.mark.parametrize("name", [name for name in SAMPLES if not SAMPLES[name].startswith("<") and ";;" not in SAMPLES[name]])
+@pytest.mark.parametrize(
+    "name", [name for name in SAMPLES if not SAMPLES[name].startswith("<") and ";;" not in SAMPLES[name]]
+)
 def test_files_that_were_joined_give_all_their_records(tmp_path, name):
     first, second = read_all(tmp_path, f"\ufeff{SAMPLES[name]}\n" * 2)
     assert_is_the_sample(first)
@@ -50,7 +52,8 @@ def test_a_databases_own_terms_are_not_the_authors_keywords(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ["AN  - 123456\nDB  - Embase", "ID  - 123456\nDB  - Medline", "N1  - Comment in: J. PMID: 123456", "C2  - 123456"]
+    "line",
+    ["AN  - 123456\nDB  - Embase", "ID  - 123456\nDB  - Medline", "N1  - Comment in: J. PMID: 123456", "C2  - 123456"],
 )
 def test_other_numbers_are_not_taken_for_a_pmid(tmp_path, line):
     [record] = read_all(tmp_path, f"TY  - JOUR\nTI  - Zinc\n{line}\nER  - ")
@@ -73,7 +76,13 @@ def test_full_text_comes_by_section_without_references(tmp_path):
 
 
 def test_bioc_and_pubtator_agree(tmp_path):
-    passages = [("front", "Zinc"), ("abstract", "It works."), ("title_1", "Methods"), ("paragraph", "Ten."), ("ref", "X")]
+    passages = [
+        ("front", "Zinc"),
+        ("abstract", "It works."),
+        ("title_1", "Methods"),
+        ("paragraph", "Ten."),
+        ("ref", "X"),
+    ]
     as_json = {"id": "123456", "passages": [{"infons": {"type": k}, "offset": 0, "text": t} for k, t in passages]}
     as_xml = "".join(f'<passage><infon key="type">{k}</infon><text>{t}</text></passage>' for k, t in passages)
     files = [
@@ -89,7 +98,17 @@ def test_bioc_and_pubtator_agree(tmp_path):
 
 def test_a_pdf_and_a_text_are_read_by_their_looks(tmp_path):
     title = "Zinc in the diet of mice"
-    lines = ["doi:10.1000/zn.1", "Abstract", "It is", "safe.", "Keywords: zinc, diet", "Methods", "Ten.", "References", "X"]
+    lines = [
+        "doi:10.1000/zn.1",
+        "Abstract",
+        "It is",
+        "safe.",
+        "Keywords: zinc, diet",
+        "Methods",
+        "Ten.",
+        "References",
+        "X",
+    ]
     page = pdf((30, "Metals"), (18, "Zinc in the diet"), (18, "of mice"), *((9, line) for line in lines))
     for content in (page, "\n".join([title, *lines])):
         [record] = read_all(tmp_path, content)
@@ -165,7 +184,9 @@ def test_markup_goes_but_comparisons_stay():
 
 
 def test_real_files_give_the_counts_that_their_readme_states(real_data):
-    rows = re.findall(r"(?m)^\| (\w+/\S+) \|.*\| (?:root \w+; )?(.*) \|$", (real_data / "formats/README.md").read_text())
+    rows = re.findall(
+        r"(?m)^\| (\w+/\S+) \|.*\| (?:root \w+; )?(.*) \|$", (real_data / "formats/README.md").read_text()
+    )
     other = {"csv/embase.csv": 10, "ris/wos_tagged_misnamed.ris": 2}  # its figures count lines there, not records
     assert len(rows) > 70
     for name, stated in (row for row in rows if not row[0].startswith("eutils")):

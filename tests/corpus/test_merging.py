@@ -104,7 +104,11 @@ def test_what_may_be_two_papers_stays_two(first, second):
 
 
 def test_no_chain_of_records_joins_conflicting_ids():
-    chain = [cited("a", pmid="1", doi="10.1000/a"), cited("b", doi="10.1000/a", pmcid="PMC1"), cited("c", pmid="2", pmcid="PMC1")]
+    chain = [
+        cited("a", pmid="1", doi="10.1000/a"),
+        cited("b", doi="10.1000/a", pmcid="PMC1"),
+        cited("c", pmid="2", pmcid="PMC1"),
+    ]
     assert [paper.pmid for paper in merge(chain).values()] == ["1", "2"]
 
 

@@ -18,7 +18,7 @@ RICH = article(
     inside="""<Journal><JournalIssue><PubDate><MedlineDate>1978 Nov-1979 Feb</MedlineDate></PubDate></JournalIssue>
         <Title>A Journal</Title></Journal>
         <Abstract><AbstractText Label="AIM">Find <b>it</b>.</AbstractText>
-        <AbstractText Label="RESULTS">Found.</AbstractText></Abstract>
+        <AbstractText Label="RESULTS">Found.</AbstractText><AbstractText Label="LEVEL 4"/></Abstract>
         <AuthorList><Author><LastName>Doe</LastName><ForeName>J</ForeName><Initials>J</Initials></Author>
         <Author><CollectiveName>The <i>X</i> Group</CollectiveName></Author></AuthorList>""",
     after="""<MeshHeadingList><MeshHeading><DescriptorName UI="D015032" MajorTopicYN="N">Zinc</DescriptorName>
@@ -39,7 +39,7 @@ def read(tmp_path, content, name="papers"):
 def test_pubmed_fields_come_whole_through_markup(tmp_path):
     [record] = read(tmp_path, pubmed_xml(RICH))
     assert record.title == "Loss of BRCA1 raises CO2."
-    assert record.abstract == "AIM: Find it.\nRESULTS: Found."
+    assert record.abstract == "AIM: Find it.\nRESULTS: Found.\nLEVEL 4:"
     assert (record.year, record.journal, record.authors) == (1978, "A Journal", ("Doe J", "The X Group"))
     assert (record.source_ids, record.doi, record.pmcid, record.keywords) == (("7",), "10.1000/own", "", ("metals",))
     assert record.headings == (Heading("D015032", "Zinc", True, ("Q000633",), ("Q000633",)),)
@@ -48,7 +48,7 @@ def test_pubmed_fields_come_whole_through_markup(tmp_path):
 @pytest.mark.parametrize(
     ("usual", "other"),
     [
-        ("Label=\"AIM\"", "Label='AIM'"),
+        ('Label="AIM"', "Label='AIM'"),
         ("Found.", "<![CDATA[Found.]]>"),
         ("<Abstract>", "<!-- <Abstract><AbstractText>Old</AbstractText></Abstract> --><Abstract>"),
         ("<PubmedArticle>", "<!-- <PubmedArticle> --><PubmedArticle>"),

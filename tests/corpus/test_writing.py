@@ -25,7 +25,7 @@ FULL = Paper(
     pmid="123456",
     pmcid="PMC7",
     doi="10.1000/a_b(1)<2>;3-#",
-    title="=SUM(1) & 50% of {TNF-α} -- \"x\" \\ $5^2_a ~ #1",
+    title='=SUM(1) & 50% of {TNF-α} -- "x" \\ $5^2_a ~ #1',
     abstract="AIM: To see\nER - if it works.\n@article{x, PMID- 9",
     year=2021,
     published=("2021-06", "2020-12-03"),
