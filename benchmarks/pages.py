@@ -1,9 +1,9 @@
 """Time each page's HTML over HTTP, and weigh the search page as a browser with an empty cache gets it.
 
-    uv run python -m benchmarks.pages LIBRARY QUESTIONS.jsonl
+    uv run python -m benchmarks.pages LIBRARY QUESTIONS.jsonl STRATEGIES.jsonl
 
-The questions are a BEIR queries.jsonl. No address with a parameter is asked for twice, so no cache has seen it.
-Concepts are drawn by their number of papers, as a reader who follows links meets them.
+The questions are a BEIR queries.jsonl, and each line of the strategies has a `query`. No question, strategy, paper or
+concept is asked for twice. Concepts are drawn by their number of papers, as a reader who follows links meets them.
 """
 
 import argparse
@@ -84,17 +84,24 @@ def kilobytes(address):
         return sum(page.evaluate("performance.getEntries().map(entry => entry.transferSize ?? 0)")) / 1000
 
 
+def column(path, name):
+    return [json.loads(line)[name] for line in path.read_text(encoding="utf-8").splitlines()]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("library", type=Path)
     parser.add_argument("questions", type=Path)
+    parser.add_argument("strategies", type=Path)
     arguments = parser.parse_args()
-    questions = [json.loads(line)["text"] for line in arguments.questions.read_text(encoding="utf-8").splitlines()]
-    pages = addresses(arguments.library, questions)
+    pages = addresses(arguments.library, column(arguments.questions, "text"))
     command = [sys.executable, "-m", "app", "-L", arguments.library, "serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server, requests.Session() as session:
         try:
             root = server.stderr.readline().split()[1].rstrip("/")
+            strategies = column(arguments.strategies, "query")
+            posted = (session.post(root, {"q": text}, allow_redirects=False) for text in strategies)
+            pages["published"] = [response.headers["Location"] for response in posted]
             print("page          first  median  95th percentile, in ms")
             for name, paths in pages.items():
                 first, *times = (milliseconds(session, root + path) for path in paths)
