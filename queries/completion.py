@@ -12,6 +12,7 @@ from queries.snapshot import Snapshot
 
 _LONGEST_NAME = 4  # words at the end of a question that may be the start of one name
 _SHORTEST_START = 2  # letters
+_LONGEST_INSIDE = 32  # characters of a name that holds the words but does not start with them
 _CANDIDATES = 60  # the commonest concepts with the words; only their names are read
 
 
@@ -65,7 +66,8 @@ def _named(snapshot: Snapshot, typed: list[str]) -> list[Completion]:
         concept = snapshot.concepts[index.ids[number]]
         term, count = concept.term, int(index.paper_counts[number])
         for name in names_of(term):
-            if (place := f" {' '.join(words(name))}".find(f" {beginning}")) >= 0:
+            place = f" {' '.join(words(name))}".find(f" {beginning}")
+            if place == 0 or (place > 0 and len(name) <= _LONGEST_INSIDE):
                 fit = _Fit(", " in name, place > 0, name != term.label, len(name))
                 completion = Completion(term.id, term.label, name, concept.kind, count)
                 things.setdefault(concept.same[0], []).append((fit, completion))

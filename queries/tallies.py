@@ -87,8 +87,9 @@ class _Ontology(Tally):
         (held,) = np.nonzero(self.counts)
         in_library = self._index.paper_counts[held]
         worth = _worth(self.counts[held], self._papers, in_library, len(self._snapshot.knowledge.papers))
-        # Papers name Neoplasms. Nobody names Neoplasms by Site, which only gathers others.
-        worth *= np.sqrt((self._index.direct_counts[held] + 1) / (in_library + 1))
+        # Papers are about Neoplasms. None is about Neoplasms by Site, which only gathers others, and few about Female.
+        subjects = np.bincount(self._index.subjects.indices, minlength=len(self.counts))
+        worth *= np.sqrt((subjects[held] + 1) / (in_library + 1))
         return (number for number in held[np.argsort(-worth, kind="stable")] if not self._is_redundant(number))
 
     def roots(self) -> Numbers:
@@ -185,6 +186,7 @@ def _worth(counts: Numbers, papers: int, in_library: Numbers, library: int) -> N
 
     If they are the whole library, rarity alone has to do.
     """
-    share = 1 if papers == library else counts / papers
-    surprise = np.log(share * library / in_library)
+    if papers == library:
+        return np.asarray(counts * np.log(library / in_library))
+    surprise = np.log(counts / papers * library / in_library)
     return np.asarray(counts * surprise * np.abs(surprise))  # unsquared, Cells and Therapeutics lead every list

@@ -1,5 +1,6 @@
-// A link with data-swap changes only the part of the page with that id, so the reader keeps their place.
+// Comforts that no page depends on.
 
+// A link with data-swap changes only the part of the page with that id, so the reader keeps their place.
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-swap]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -16,6 +17,14 @@ document.addEventListener("click", async (event) => {
   history.replaceState(null, "", link.href.split("#")[0] + location.hash);
   document.getElementById(link.id)?.focus({ preventScroll: true });
 });
+
+// A chip's menu closes as menus do.
+for (const type of ["click", "keydown"]) {
+  document.addEventListener(type, (event) => {
+    const menu = document.querySelector(".menu[open]");
+    if (menu && (type === "click" ? !menu.contains(event.target) : event.key === "Escape")) menu.open = false;
+  });
+}
 
 // What is wider than a phone starts at the reader's place: this page in the navigation, the focus in a diagram.
 for (const here of document.querySelectorAll(".top [aria-current], .hasse .focus a:first-child")) {
