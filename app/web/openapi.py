@@ -59,15 +59,14 @@ def reference() -> str:
 def _document() -> Json:
     rules = [rule for rule in current_app.url_map.iter_rules() if rule.rule.startswith(tuple(_TAGS))]
     endpoints = {r.endpoint: Endpoint(_PARAMETERS.get(r.endpoint, []), bytes) for r in rules} | api.blueprint.endpoints
-    types = [Failure, Shortened, *(kind for each in endpoints.values() for kind in (*each.groups, each.answer))]
+    types = [Failure, *(kind for each in endpoints.values() for kind in (*_groups(each), each.answer))]
     references, schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
     reference_to = dict(zip(types, references, strict=True))
     paths: Json = {}
-    spelled_out = {kind.__name__ for each in endpoints.values() for kind in (Shortened, *each.groups)}
+    spelled_out = {kind.__name__ for each in endpoints.values() for kind in _groups(each)}
     for rule in sorted(rules, key=_tag, reverse=True):
         endpoint = endpoints[rule.endpoint]
-        kinds = [*endpoint.groups, *([Shortened] if SearchRequest in endpoint.groups else [])]
-        groups = [schemas[reference_to[kind]["$ref"].rpartition("/")[2]] for kind in kinds]
+        groups = [schemas[reference_to[kind]["$ref"].rpartition("/")[2]] for kind in _groups(endpoint)]
         paths[_VARIABLE.sub(r"{\1}", rule.rule)] = {
             method.lower(): _operation(rule, method, groups) | {"responses": _responses(endpoint, reference_to)}
             for method in ("GET", "POST")
@@ -80,6 +79,10 @@ def _document() -> Json:
         "paths": paths,
         "components": {"schemas": {name: each for name, each in schemas.items() if name not in spelled_out}},
     }
+
+
+def _groups(endpoint: Endpoint) -> list[type[msgspec.Struct]]:
+    return [*endpoint.groups, Shortened] if SearchRequest in endpoint.groups else endpoint.groups
 
 
 def _tag(rule: Rule) -> str:
