@@ -5,7 +5,6 @@ whole, whatever happens to the writer. Readers write nothing, and never open a s
 """
 
 import errno
-import gc
 import os
 import secrets
 import shutil
@@ -185,7 +184,6 @@ class Library:
                 folder.rmdir()
 
     def _publish(self, draft: Generation, previous: Generation | None) -> None:
-        gc.collect()  # a store that a cycle of references holds open would go on compacting its files
         write_manifest(draft, FORMAT_VERSION, previous)
         for path in (*draft.folder.rglob("*"), draft.folder, self._generations):
             sync(path)

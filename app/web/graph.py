@@ -7,8 +7,7 @@ import msgspec
 from flask import Blueprint, Response, request
 
 from app import graph_exports
-from app.web.requests import snapshot
-from corpus.errors import RequestError
+from app.web.requests import SHORT, parameters, refuse_unknown, search_request, snapshot
 from queries.request import SearchRequest
 
 blueprint = Blueprint("graph", __name__)
@@ -17,14 +16,14 @@ blueprint = Blueprint("graph", __name__)
 class Options(msgspec.Struct, frozen=True):
     """What an export takes beside the parameters of a search."""
 
-    min_support: Annotated[int, msgspec.Meta(ge=1)] = 1
-    classes_only: bool = False
+    min_support: Annotated[int, msgspec.Meta(ge=1, description="Only what at least so many of the papers share.")] = 1
+    classes_only: Annotated[bool, msgspec.Meta(description="For OWL: leave out the papers.")] = False
 
 
 @blueprint.get("/export/ontology.owl")
 def ontology() -> Response:
     """The learned ontology as OWL."""
-    blocks = graph_exports.owl(snapshot(), _cut(), _options().classes_only)
+    blocks = graph_exports.owl(snapshot(), _cut(), parameters(Options).classes_only)
     return _download(blocks, "application/rdf+xml")
 
 
@@ -46,20 +45,9 @@ def quads() -> Response:
     return _download(graph_exports.quads(snapshot()), "application/n-quads")
 
 
-def _options() -> Options:
-    try:
-        return msgspec.convert({name: value for name, value in request.args.items() if value}, Options, strict=False)
-    except msgspec.ValidationError as error:
-        raise RequestError("min_support takes a whole number from 1 up, and classes_only true or false.") from error
-
-
 def _cut() -> graph_exports.Cut:
-    return graph_exports.Cut(
-        SearchRequest.parse(
-            {name: value for name, value in request.args.items() if name not in Options.__struct_fields__}
-        ),
-        _options().min_support,
-    )
+    refuse_unknown((*SearchRequest.__struct_fields__, SHORT, *Options.__struct_fields__))
+    return graph_exports.Cut(search_request(), parameters(Options).min_support)
 
 
 def _download(blocks: Iterator[bytes], media_type: str) -> Response:

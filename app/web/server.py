@@ -29,4 +29,12 @@ def run_server(library: Library, host: str, port: int) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
     name = f"[{host}]" if ":" in host else host
     print(f"Serving http://{name}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", file=sys.stderr, flush=True)
-    waitress.serve(app, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES, _quiet=True)
+    waitress.serve(
+        app,
+        sockets=[listener],
+        threads=THREADS,
+        max_request_body_size=MAX_REQUEST_BYTES,
+        trusted_proxy="127.0.0.1",  # as gunicorn does, so that addresses say https behind a proxy on this machine
+        trusted_proxy_headers={"x-forwarded-proto"},
+        _quiet=True,
+    )

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from corpus.cells import guarded
 from ontology.export.excerpt import Excerpt
 from ontology.store.schema import class_key
 from ontology.terms import iri_of
@@ -66,5 +67,5 @@ def _curies(concepts: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
 
 def _row(cells: Iterable[object]) -> str:
     line = io.StringIO()
-    csv.writer(line, delimiter="\t", lineterminator="\n").writerow(cells)
+    csv.writer(line, delimiter="\t", lineterminator="\n").writerow(guarded(str(cell)) for cell in cells)
     return line.getvalue()

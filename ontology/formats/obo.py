@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from corpus.errors import FormatError
-from corpus.files import Stream, text_of
+from corpus.files import Stream, lines_of
 from ontology.formats.parsed import Parsed
 from ontology.terms import OBO, Term, curie_of, iri_of
 
@@ -53,7 +53,7 @@ def recognises(head: str) -> bool:
 
 
 def read(stream: Stream, parsed: Parsed) -> None:
-    stanzas = _stanzas(text_of(stream))
+    stanzas = _stanzas(lines_of(stream))
     stanza = next(stanzas)
     ids = _read_header(stanza, parsed)
     defined: set[str] = set()

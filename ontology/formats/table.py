@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from corpus.errors import FormatError
-from corpus.files import Stream, head, text_of
+from corpus.files import Stream, head, lines_of
 from corpus.text import tidy, words
 from ontology.formats.parsed import Parsed
 from ontology.terms import Term, curie_of
@@ -79,7 +79,7 @@ def read(stream: Stream, parsed: Parsed) -> None:
 def _rows(stream: Stream, parsed: Parsed) -> Iterator[tuple[int, Row]]:
     """By the line that each starts on."""
     delimiter, header = _layout(head(stream)) or (",", [])
-    reader = csv.reader(text_of(stream, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines_of(stream, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     line, is_below_header = 1, False
     try:
         for cells in reader:

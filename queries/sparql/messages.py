@@ -25,6 +25,11 @@ GRAPH_TYPES = {
     "json": "application/ld+json",
 }
 
+MAX_SECONDS = 30
+MAX_MEMORY_BYTES = 1_000_000_000
+MAX_RESULT_BYTES = 100_000_000
+MAX_CHARACTERS = 200_000
+
 _LENGTH = struct.Struct("!Q")
 
 
@@ -46,10 +51,10 @@ class RefusedError(RequestError):
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float = 30
-    memory_bytes: int = 1_000_000_000
-    result_bytes: int = 100_000_000
-    query_characters: int = 200_000
+    seconds: float = MAX_SECONDS
+    memory_bytes: int = MAX_MEMORY_BYTES
+    result_bytes: int = MAX_RESULT_BYTES
+    query_characters: int = MAX_CHARACTERS
 
 
 @dataclass(frozen=True)

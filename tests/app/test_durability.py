@@ -8,7 +8,6 @@ import zipfile
 from pathlib import Path
 
 import psutil
-import pyoxigraph as ox
 import pytest
 
 from app import changes
@@ -20,6 +19,8 @@ from app.snapshots import open_snapshot
 from app.web import create_app
 from benchmarks.durability import Trials, assert_tidy, content, prepare
 from corpus.errors import FileError, LitLatticeError
+from ontology.store.schema import Minter
+from ontology.store.writer import StoreWriter
 from tests.conftest import COMMAND, run
 from tests.world import papers, write_papers
 
@@ -84,13 +85,11 @@ def test_a_failure_while_publishing_leaves_the_old_library(small, monkeypatch, s
     assert_tidy(small)
 
 
-def test_a_store_is_closed_before_it_is_published(small):
-    with small.draft() as (previous, draft):
-        cycle = [ox.Store(draft.store)]
-        cycle.append(cycle)
-        del cycle
-        draft.write_summary(previous.summary())
-    assert not [file for file in psutil.Process().open_files() if draft.name in file.path]
+def test_a_store_is_closed_before_it_is_published_whoever_holds_its_reader(tmp_path):
+    with StoreWriter(tmp_path / "store", None, Minter("urn:test:")) as writer:
+        reader = writer.reader()
+    assert reader
+    assert not [file for file in psutil.Process().open_files() if file.path.startswith(str(tmp_path))]
 
 
 def test_a_full_disk_is_named_and_harms_nothing(mounting, tmp_path):

@@ -175,8 +175,22 @@ def test_each_kind_of_minted_iri_resolves(client, snapshot):
         for media_type in GRAPH_TYPES.values():
             graph = graph_of(client.get(address.path, headers={"Accept": media_type}))
             assert (rdflib.URIRef(address.geturl()), None, None) in graph
+        assert client.get(address.path, headers=BROWSER, follow_redirects=True).status_code == 200
     assert (None, RDF.type, rdflib.OWL.Ontology) in graph_of(client.get("/id/ontology", follow_redirects=True))
     assert (None, rdflib.RDFS.label, rdflib.Literal("Zinc")) in graph_of(client.get(f"/id/concept/{ZINC}"))
+
+
+def test_a_browser_is_sent_to_a_page(client, snapshot):
+    paper = urlsplit(snapshot.mint.paper(snapshot.knowledge.papers[0].id)).path
+    for path in (
+        paper,
+        urlsplit(snapshot.mint.lattice_class(())).path,
+        f"/id/concept/{ZINC}",
+        "/id/ontology",
+        "/sparql",
+    ):
+        assert client.get(path, headers=BROWSER).status_code == 303
+        assert client.get(path, headers=BROWSER, follow_redirects=True).mimetype == "text/html"
 
 
 @pytest.mark.parametrize("path", ["paper/pmid:0", "class/0> ?p ?o } #", "record/%25", "concept/MESH:D0"])

@@ -127,7 +127,7 @@ def test_classes_alone(client, snapshot):
     assert not any("/paper/" in node for node in graph.all_nodes())
 
 
-@pytest.mark.parametrize("options", ["min_support=0", "classes_only=perhaps", "concept=MESH:D0"])
+@pytest.mark.parametrize("options", ["min_support=0", "classes_only=perhaps", "concept=MESH:D0", "minsupport=3"])
 def test_a_bad_option_is_refused_before_the_download_starts(client, options):
     assert client.get(f"/export/ontology.owl?{options}").status_code == 400
 
@@ -161,7 +161,7 @@ def test_a_concept_with_an_iri_of_its_own_and_an_odd_label_is_exported(blank, tm
     [row] = read_sssom(client)[1]
     assert (row["object_id"], row["object_label"]) == (
         "https://lab.example/terms?a&b#spelter",
-        """= "Spelterine" <&>""",
+        """'= "Spelterine" <&>""",
     )
     assert owl(client).value(rdflib.URIRef(row["object_id"]), RDFS.label) == rdflib.Literal('= "Spelterine" <&>')
 

@@ -88,6 +88,26 @@ def test_batches_give_the_same_graph_as_one_addition_and_as_a_rebuild(copy, tmp_
     assert len(list((copy.folder / "generations").iterdir())) == 2
 
 
+def test_batches_and_removal_give_the_same_answers_as_never_having_gone_the_long_way(copy, library, tmp_path):
+    def answers(each):
+        return [ask(each, q, limit=400) for q in ("", "zinc and breast cancer", "zinc[tiab] NOT mice[mh]")]
+
+    def state(each):
+        found = [(answer.total, answer.support, answer.facets, answer.results) for answer in answers(each)]
+        return knowledge(each), quads(each), found
+
+    at_once = Library(shutil.copytree(copy.folder, tmp_path / "at once"))
+    batches = [write_papers(tmp_path / f"{seed}.jsonl", papers(15, seed)) for seed in (1, 2)]
+    for batch in batches:
+        changes.add_papers(copy, [batch])
+    changes.add_papers(at_once, batches)
+    assert state(copy) == state(at_once)
+    changes.remove_papers(copy, sorted(knowledge(copy).papers.keys() - knowledge(library).papers.keys()))
+    assert state(copy) == state(library)
+    counts = [int(quad.object.value) for quad in quads(copy) if quad.predicate.value.endswith("void#triples")]
+    assert sum(counts) + len(counts) == len(quads(copy))
+
+
 def test_a_small_addition_links_only_its_papers_under_the_frozen_model(copy, tmp_path, monkeypatch):
     def model():
         return sorted(files(copy.published().model).values())

@@ -3,20 +3,24 @@ import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
+import pyoxigraph as ox
 import pytest
 
 from corpus.errors import RequestError
+from ontology.store.schema import PREFIXES, expanded
 from queries.sparql.messages import Limits, Query
 from queries.sparql.runner import SparqlRunner
 
+MANUAL = Path(__file__).parents[2] / "docs/graph.md"
 ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
 
 
 @pytest.fixture(scope="module")
 def run(snapshot):
-    runner = SparqlRunner(Limits(seconds=3, memory_bytes=400_000_000, result_bytes=100_000, query_characters=50_000))
+    runner = SparqlRunner(Limits(memory_bytes=200_000_000, result_bytes=100_000, query_characters=50_000))
     yield lambda text, **options: json.loads(runner.run(snapshot.store, Query(text, **options)).body)
     runner.close()
 
@@ -60,8 +64,7 @@ def test_the_word_service_is_harmless_elsewhere(run):
         ("DELETE WHERE { ?s ?p ?o }", "read-only"),
         ("SELECT ?service { ?service", "not a valid SPARQL query.* 1:27"),
         ("SELECT * { ?s ?p ?o }", "larger than 100,000 bytes"),
-        ("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?a", "more than 400 MB"),
-        (ENDLESS, "ran past 3 s"),
+        ("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?a", "more than 200 MB"),
         pytest.param("ASK " + "{" * 20_000 + "}" * 20_000, "crashed", id="deep"),
         pytest.param("ASK {} #" + "x" * 50_000, "longer than", id="long"),
     ],
@@ -72,12 +75,12 @@ def test_a_refused_query_says_why_and_the_next_one_works(run, query, message):
     assert run("ASK { ?paper a ll:Paper }")["boolean"]
 
 
-def test_a_runaway_query_does_not_hold_up_another(run):
-    with ThreadPoolExecutor() as pool:
-        runaway = pool.submit(run, ENDLESS)
+def test_a_runaway_query_is_stopped_and_does_not_hold_up_another(snapshot):
+    with closing(SparqlRunner(Limits(seconds=4))) as runner, ThreadPoolExecutor() as pool:
+        runaway = pool.submit(runner.run, snapshot.store, Query(ENDLESS))
         time.sleep(0.1)
-        assert run("ASK { ?paper a ll:Paper }")["boolean"]
-        assert isinstance(runaway.exception(), RequestError)
+        assert b"true" in runner.run(snapshot.store, Query("ASK { ?paper a ll:Paper }")).body
+        assert "ran past 4 s" in str(runaway.exception())
 
 
 def test_the_default_graph_is_the_union_unless_the_query_chooses(run):
@@ -92,9 +95,16 @@ def test_no_triple_stands_in_two_graphs(run):
 
 
 def test_the_documented_queries_find_something(client):
-    queries = re.findall(
-        r"```sparql\n(.*?)```", (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8"), re.DOTALL
-    )
+    queries = re.findall(r"```sparql\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
     assert queries
     for query in queries:
-        assert client.post("/sparql", data={"query": query}).json["results"]["bindings"], query
+        rows = client.post("/sparql", data={"query": query.replace("34091704", "0-1")}).json["results"]["bindings"]
+        assert rows and rows[0].get("papers", {}).get("value") != "0", query
+
+
+def test_the_manual_names_every_predicate_and_graph_of_the_store(snapshot):
+    manual, used = MANUAL.read_text(encoding="utf-8"), set()
+    for quad in ox.Store.read_only(str(snapshot.store)):
+        used |= {quad.predicate.value, re.sub("ontology:.*", "ontology:NAME", quad.graph_name.value)}
+    named = re.findall(rf"`((?:{'|'.join(PREFIXES)}):[\w:]+)`", manual)
+    assert used <= set(map(expanded, named))
