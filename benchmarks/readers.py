@@ -181,7 +181,7 @@ def unwritten_formats(papers):
 
     def web_of_science(p):
         authors = "\n   ".join(p.full_authors)
-        return f"PT J\nAU {authors}\nTI {p.title}\nSO {p.journal}\nAB {plain(p.abstract)}\nPY {p.year}\nPM {p.pmid}\nER\n\n"
+        return f"PT J\nAU {authors}\nTI {p.title}\nSO {p.journal}\nAB {plain(p.abstract)}\nPY {p.year}\nER\n\n"
 
     def endnote(p):
         authors = "".join(f"%A {name}\n" for name in p.full_authors)

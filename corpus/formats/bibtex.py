@@ -166,6 +166,8 @@ def _closing(text: str, opening: int) -> int | None:
 
 def _split(text: str, separator: str) -> list[str]:
     """Outside braces."""
+    if "{" not in text and "\\" not in text:
+        return [part.strip() for part in re.split(separator, text)]
     parts, start, depth = [], 0, 0
     for found in re.finditer(rf"\\.|[{{}}]|({separator})", text):
         depth += (found[0] == "{") - (found[0] == "}")

@@ -1,7 +1,9 @@
 """What the columns of a table, or the keys of a JSON object, mean."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
 
 from corpus.errors import RequestError
 from corpus.fields import Fields
@@ -50,6 +52,8 @@ COLUMNS = {
 _NAMES = ("authors", "full_authors")
 _LISTS = {"keywords", "mixed_keywords", "index_terms", "mesh", "mesh_ids", "substances", "publication_types"}
 _LISTS |= {"affiliations", "issns", "languages", *_NAMES}
+_NUMBERS = {"pmid", "year", "volume", "issue", "pages", "last_page", "date", "online_date"}
+_DAY_ZERO = date(1899, 12, 30)  # of spreadsheets
 _NOTHING = {"NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "nan", "None", "-", "[No abstract available]"}
 _CITATION = re.compile(r"\. (\d{4}[^;.]*);([^(:.]*)(?:\(([^)]*)\))?(?::([^. ]+))?")  # PubMed's: 2020 Feb;63(2):10-9
 
@@ -93,7 +97,7 @@ def fields_in(cells: Mapping[str, Sequence[str | list[str]]], by_commas: bool = 
             if isinstance(cell, list):
                 values += cell
             elif cell.strip() and (cell.strip() not in _NOTHING or field == "title"):
-                values += _items(field, cell, by_commas) if field in _LISTS else [cell]
+                values += _items(field, cell, by_commas) if field in _LISTS else [_as_typed(field, cell)]
     if cited := _CITATION.search("".join(fields.get("citation", ()))):
         for field, value in zip(("date", "volume", "issue", "pages"), cited.groups(""), strict=True):
             fields.setdefault(field, []).append(value)
@@ -106,6 +110,22 @@ def cell_of(field: str, values: list[str]) -> str:
     if cell and field in _LISTS and (cell in _NOTHING or [item.strip() for item in _items(field, cell)] != values):
         return "".join(f"{value};\n" for value in values)
     return cell
+
+
+def _as_typed(field: str, cell: str) -> str:
+    """Before a spreadsheet formatted it as a number."""
+    if field not in _NUMBERS or (cell.isascii() and cell.isdecimal() and "date" not in field):
+        return cell
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    if "date" in field:
+        return str(_DAY_ZERO + timedelta(int(cell))) if re.fullmatch(r"[1-6]\d{4}", cell) else cell
+    if field in ("pmid", "year") and re.fullmatch(r"\d{1,3}([,. ']\d{3})+", cell):
+        return re.sub(r"\D", "", cell)
+    if field in ("pmid", "year") and (power := re.fullmatch(r"(\d)[.,]?(\d*)[Ee]\+?0?(\d)", cell)):
+        if len(power[2]) < int(power[3]):
+            raise ValueError(f"a spreadsheet has rounded the {field} to {cell}. Format that column as text")
+        return power[1] + power[2][: int(power[3])]
+    return re.sub(r"^(\d+)\.0$", r"\1", cell)
 
 
 def _items(field: str, cell: str, by_commas: bool = False) -> list[str]:

@@ -28,6 +28,8 @@ def from_latex(text: str) -> str:
     'Ševa: 5% of TNF-β in E. coli costs $5 to $6'
     """
     text = " ".join(text.split())
+    if not any(mark in text for mark in ("\\", "{", "}", "$", "~", "--", "``")):
+        return text
     if "$" in text:
         text = _MATHEMATICS.sub(_formula, text)
     if "``" in text:

@@ -12,7 +12,7 @@ from corpus.paper import Paper, Reading, Record
 
 NAME = "MEDLINE"
 
-_LINE = re.compile(r"(?=.{4}-(?: |$))([A-Z]{2,4}) *-")
+_LINE = re.compile(r"(?=.{4}[-–—](?: |$))([A-Z]{2,4}) *[-–—]")
 _TAGS = {  # the first is the one that we write
     "pmid": ("PMID",),
     "database": ("OWN",),

@@ -30,6 +30,7 @@ _OTHER_KINDS = {  # which must not pass for one paper
     r"\A(?:PMIDs?|[\d\s:,;])++\Z": "a list of numbers. If they are PMIDs, use `litlattice fetch --pmids FILE`",
     r"(?s)PMID: \d+.*\n\d+[.:] .*PMID: \d+": "PubMed's display of several papers. Save them in its format PubMed",
     r"\A(<[?!A-Za-z]|\[\s*[{\[\"]|\{\\rtf)": "XML, JSON or RTF of a kind that holds no papers that we can read",
+    r"\A(```|//).*\n\s*[{\[]": "JSON below a line of something else. Take that line out",
     r"(?s)^([A-Z][A-Z0-9]) +- [^\n]*\n.*^\1 +- ": "tagged text without RIS's TY lines. Export it as RIS",
 }
 

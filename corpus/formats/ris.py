@@ -10,7 +10,7 @@ from corpus.paper import Paper, Reading
 
 NAME = "RIS"
 
-_LINE = re.compile(r"([A-Z][A-Z0-9]{1,4})  -")
+_LINE = re.compile(r"([A-Z][A-Z0-9]{1,4})  [-–—]")
 _LOOSE_LINE = re.compile(r"([A-Z][A-Z0-9])[ \t]{0,2}-(?=\s|$)")  # only for files that need it: prose may begin so
 _TAGS = {  # the first is the one that we write
     "id": ("ID",),

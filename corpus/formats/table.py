@@ -3,8 +3,9 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from corpus.cells import guarded, unguarded
 from corpus.errors import FormatError
@@ -19,6 +20,7 @@ ADVICE = "Name its columns, as in `--column title=Name --column abstract=Summary
 
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30  # rows; Embase writes the query above it
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _UNWRITTEN = ("last_page", "mixed_keywords", "mesh_ids", "citation", "note", "database")
 _WRITTEN = {field: names.split("|")[0] for field, names in COLUMNS.items() if field not in _UNWRITTEN}
 _WRITTEN |= {"sources": "Source Files", "added": "Added"}
@@ -39,8 +41,8 @@ class Table:
     def read(self, stream: Stream) -> Iterator[Reading]:
         start = head(stream)
         delimiter = self._delimiter(start) or ","
-        # Web of Science quotes nothing, so a title may begin with a quotation mark.
-        return read_rows(NAME, _rows(stream, delimiter, is_quoted=not start.startswith("PT\t")), self._columns)
+        rows = _unquoted_rows(stream) if start.startswith("PT\t") else _rows(stream, delimiter)
+        return read_rows(NAME, rows, self._columns)
 
     def _delimiter(self, head: str) -> str | None:
         def known(delimiter: str) -> int:
@@ -82,17 +84,22 @@ def read_rows(format_: str, rows: Iterable[Row], columns: Columns) -> Iterator[R
     headings, layout = [cell.strip() for cell in above[number][1]], layouts[number]
     is_embase = any(heading.startswith(("Emtree", "Embase")) for heading in headings)
     continued = [n for n, heading in enumerate(headings) if heading.endswith(CONTINUED)]
-    for part in (above[number + 1 :], rows):
-        for place, written in part:
-            if not any(cell.strip() for cell in written) or [cell.strip() for cell in written] == headings:
-                continue
+    for place, written in chain(above[number + 1 :], rows):
+        filled = [cell.strip() for cell in written if cell.strip()]
+        if not filled or filled == list(filter(None, headings)):
+            continue
+        try:
             if any(cell.strip() for cell in written[len(headings) :]):
-                yield Skipped(place, "the row has more cells than the header. Put quotes around cells with separators")
-                continue
+                raise ValueError("the row has more cells than the header. Put quotes around cells with separators")
+            if filled[0].lower().rstrip(":") in ("total", "totals", "sum", "grand total"):
+                raise ValueError("this is a row of totals")
             cells = [*written, *[""] * (len(headings) - len(written))]
             for n in reversed(continued):
                 cells[n - 1] += cells[n]
             fields = fields_in({field: [cells[n] for n in own] for field, own in layout.items()}, is_embase)
+        except ValueError as error:
+            yield Skipped(place, str(error))
+        else:
             original = [columns.chosen, {heading: cell for heading, cell in zip(headings, cells, strict=False) if cell}]
             yield AsRead(record_of(format_, fields), json.dumps(original).encode(), place)
 
@@ -116,10 +123,16 @@ def csv_line(cells: list[str]) -> bytes:
     return line.getvalue().encode()
 
 
-def _rows(stream: Stream, delimiter: str, is_quoted: bool) -> Iterator[Row]:
+def _unquoted_rows(stream: Stream) -> Iterator[Row]:
+    """Web of Science quotes nothing, so a cell may begin with a stray mark. Excel adds quotes when it saves the file."""
+    for number, line in enumerate(lines_of(stream), start=1):
+        cells = line.rstrip("\n").split("\t")
+        yield f"line {number}", [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
+
+
+def _rows(stream: Stream, delimiter: str) -> Iterator[Row]:
     csv.field_size_limit(MAX_LINE_LENGTH)
-    quote = '"' if is_quoted else None
-    reader = csv.reader(lines_of(stream, ""), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines_of(stream, ""), delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:

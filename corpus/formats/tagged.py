@@ -31,7 +31,7 @@ def blocks(stream: Stream, tagged: re.Pattern[str], first_tag: str, last_tag: st
     values: list[str] = []
     run, is_after_gap = 0, False
     for number, raw_line in enumerate(lines_of(stream), start=1):
-        if not (line := raw_line.rstrip()):
+        if not (line := raw_line.rstrip().replace("\xa0", " ")):
             run, is_after_gap = 0, is_after_gap or (run > 1 and not last_tag)
             continue
         if found := tagged.match(line):

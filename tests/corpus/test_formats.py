@@ -44,6 +44,21 @@ def test_every_sheet_with_titles_is_read_and_numbers_stay_whole(tmp_path):
     assert_is_the_sample(records[0])
 
 
+@pytest.mark.parametrize(
+    "pmid", ["30,922,926", "30\xa0922\xa0926", "3.0922926E+07", "３０９２２９２６", "PMID: 30922926"]
+)
+@pytest.mark.parametrize("day", ["44368", "21.06.2021", "6/21/2021", "21-Jun-2021"])
+def test_numbers_and_dates_as_spreadsheets_format_them(tmp_path, pmid, day):
+    [record] = read_all(tmp_path, f"Title;PMID;Date;Volume\nZinc;{pmid};{day};7.0")
+    assert (record.pmid, record.published, record.volume) == ("30922926", ("2021-06-21",), "7")
+
+
+@pytest.mark.parametrize(("name", "tag"), [("Embase RIS", "N2  - "), ("MEDLINE", "AB  - "), ("EndNote text", "%X ")])
+def test_a_tag_that_went_through_a_word_processor(tmp_path, name, tag):
+    [record] = read_all(tmp_path, SAMPLES[name].replace(tag, tag.replace(" ", "\xa0").replace("-", "–")))
+    assert_is_the_sample(record)
+
+
 def test_a_databases_own_terms_are_not_the_authors_keywords(tmp_path):
     [embase] = read_all(tmp_path, SAMPLES["Embase RIS"])
     [own] = read_all(tmp_path, SAMPLES["Embase RIS"].replace("DB  - Embase\n", ""))
@@ -132,6 +147,8 @@ def test_other_columns_can_be_named(tmp_path):
         ("@article{a, title={Open {brace}\n@article{b, title={Zinc}}", "line 1", "never closed"),
         ("title,year\nZinc,2020\nOne, two,2020\n", "line 3", "more cells"),
         ('{"title": "Zinc"}\n{"title": \n', "line 2, column 10", "not valid JSON"),
+        ("title,pmid\nZinc,1\nIron,3.09E+07\n", "line 3", "rounded the pmid"),
+        ("title,pmid\nZinc,1\nTotal,1\n", "line 3", "row of totals"),
         ('{"title": "Zinc"}\n[1]', "line 2", "not a JSON object"),
     ],
 )
@@ -151,6 +168,7 @@ def test_a_bad_record_is_skipped_with_its_place_and_the_rest_is_read(tmp_path, c
         (workbook(one=[["Study"], ["Zinc"]]), "--column title="),
         (workbook(one=[["Title"], ["Zinc"]])[:-40], "damaged"),
         ('title,year\n"Zinc,2020\nIron,2021\n', "line 2.*quotation marks"),
+        ('```json\n{"title": "Zinc"}\n```', "Take that line out"),
         ("PMID\n123456\n234567\n", "fetch --pmids"),
         ("format-version: 1.2\n\n[Term]\nid: X:1\n", "ontology add"),
         ("<eSearchResult><Count>0</Count></eSearchResult>", "holds no papers"),
