@@ -20,7 +20,7 @@ from ontology.terms import Ontology
 
 def add_papers(library: Library, paths: Sequence[Path], train: bool = True, progress: Progress = SILENT) -> bool:
     """An unreadable file is an error, but only once the others are added."""
-    intake = Intake(sources_in(paths))
+    intake = Intake(sources_in(paths, but=library.folder))
     changed = take_in(library, intake, train, progress)
     intake.check()
     return changed

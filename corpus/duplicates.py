@@ -22,6 +22,8 @@ RULES = ("pmid", "pmcid", "doi", "text", "title")  # the surest first
 _RELATED = 0.3  # databases word or translate a title differently, but not more than this
 _SIMILAR = 0.5
 _ALIKE = 0.8
+_ABSTRACT_LENGTH = 300  # characters; a shorter one may be a publisher's stock phrase
+_MANY = 50  # different records of one paper are too many to believe, or to compare
 _TITLE_WORDS = 3  # a shorter title, such as "Authors' reply", identifies nothing
 
 
@@ -128,7 +130,7 @@ def _candidates(records: Sequence[Record]) -> Iterator[tuple[str, list[Record]]]
     for rule, (key, agree, stricter_key) in zip(RULES, rules, strict=True):
         for same in _sharing(records, key):
             distinct = {(r.title, r.authors[:1], r.journal, r.volume, r.pages, r.abstract, r.revision): r for r in same}
-            is_doubtful = not all(agree(a, b) for a, b in combinations(distinct.values(), 2))
+            is_doubtful = len(distinct) > _MANY or not all(agree(a, b) for a, b in combinations(distinct.values(), 2))
             yield from ((rule, part) for part in (_sharing(same, stricter_key) if is_doubtful else [same]))
 
 
@@ -146,7 +148,11 @@ def _may_share_a_pmid(a: Record, b: Record) -> bool:
 
 def _may_share_a_doi(a: Record, b: Record) -> bool:
     """All the abstracts of a conference may have one DOI."""
-    return not _differ(a.title, b.title, _ALIKE if _authors_differ(a, b) else _RELATED)
+    if _authors_differ(a, b):
+        return not _differ(a.title, b.title, _ALIKE)
+    # A title may be translated, or misread from a PDF.
+    is_same_text = min(len(a.abstract), len(b.abstract)) > _ABSTRACT_LENGTH and resemble(a.abstract, b.abstract, _ALIKE)
+    return is_same_text or not _differ(a.title, b.title, _RELATED)
 
 
 def _may_share_a_title(a: Record, b: Record) -> bool:

@@ -30,5 +30,7 @@ def new_records(reads: Iterable[AsRead], known: Collection[Record]) -> Iterator[
 def _is_edition(old: Record, new: Record) -> bool:
     if old.pmid and new.pmid:
         return old.pmid == new.pmid
+    if old.doi and new.doi and old.doi != new.doi:
+        return False
     texts = [(old.title, new.title), (old.abstract, new.abstract)]
     return any(a and b and resemble(a, b, 0.8) for a, b in texts)

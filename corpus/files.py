@@ -19,6 +19,7 @@ from corpus.errors import FileError, FormatError
 
 HEAD_BYTES = 1 << 16
 MAX_LINE_LENGTH = 20_000_000
+MAX_RECORD_SIZE = 20_000_000  # bytes or characters, markup included
 MAX_WHOLE_BYTES = 500_000_000  # of a file that cannot be read piece by piece, such as a PDF or a workbook
 # Literature compresses about tenfold. A file that swells far more, past a harmless size, is a trap.
 MAX_EXPANSION = 200
@@ -77,6 +78,8 @@ def open_file(path: Path | None, name: object = None) -> Iterator[Stream]:
     except UnicodeError as error:
         raise FileError(name, "the text is not UTF-8. Save it as UTF-8 and try again.") from error
     except etree.XMLSyntaxError as error:
+        if "too long" in error.msg:
+            raise FileError(name, f"a text near line {error.lineno} is over 10 MB long. Take it out.") from error
         problem = f"the XML is cut short or malformed ({error.msg}). Download or export it again."
         raise FileError(name, problem) from error
 
@@ -141,10 +144,29 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
+def check_record_size(size: int, line: int) -> None:
+    if size > MAX_RECORD_SIZE:
+        raise FormatError(f"no record ends within {MAX_RECORD_SIZE // 10**6} MB of line {line}. Check the file there.")
+
+
+class _Metered:
+    """A parser keeps all that it has read since the last record."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream, self.size, self.line = stream, 0, 1
+
+    def read(self, size: int) -> bytes:
+        self.size += len(block := self._stream.read(size))
+        check_record_size(self.size, self.line)
+        return block
+
+
 def xml_records(stream: Stream, tags: Iterable[str]) -> Iterator[Element]:
     """The elements with these tags, in constant memory. Entities reach neither disk nor network."""
-    for _, element in etree.iterparse(stream, tag=list(tags), resolve_entities=False, no_network=True):
+    metered = _Metered(stream)
+    for _, element in etree.iterparse(metered, tag=list(tags), resolve_entities=False, no_network=True):
         yield element
+        metered.size, metered.line = 0, cast(int, element.sourceline)
         element.clear()
         while element.getprevious() is not None:
             del element.getparent()[0]

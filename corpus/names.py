@@ -58,7 +58,7 @@ def parse_name(written: str) -> Name | None:
 def paired(short: Sequence[str], full: Sequence[str]) -> list[Name]:
     """From a record's two lists of its authors. A short name stays as it is if it is in MEDLINE's style."""
     if len(short) != len(full):
-        return list(filter(None, map(parse_name, max(full, short, key=len))))
+        return list(filter(None, map(parse_name, full if len(full) > len(short) else short)))
     names = ((written, name) for written, name in zip(short, map(parse_name, full), strict=True) if name)
     return [
         Name(written, name.full)

@@ -39,9 +39,9 @@ class Source:
             return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
 
-def sources_in(paths: Iterable[Path]) -> Iterator[Source]:
-    """What was unpacked stays on disk only until the next source is asked for."""
-    sources = [source for path in dict.fromkeys(paths) for source in _files_in(path)]
+def sources_in(paths: Iterable[Path], but: Path | None = None) -> Iterator[Source]:
+    """What was unpacked stays on disk only until the next source is asked for. `but` is a folder to pass over."""
+    sources = [source for path in dict.fromkeys(paths) for source in _files_in(path, but)]
     namesakes = Counter(source.name for source in sources)
     for source in sources:
         above = source.path.absolute().parts[-source.name.count("/") - 2] if namesakes[source.name] > 1 else ""
@@ -49,20 +49,24 @@ def sources_in(paths: Iterable[Path]) -> Iterator[Source]:
         yield from [named] if named.problem else _unpacked(named)
 
 
-def _files_in(path: Path) -> list[Source]:
+def _files_in(path: Path, but: Path | None) -> list[Source]:
     if not path.is_dir():
-        return [Source(path.name, path)]
+        is_device = path.is_char_device() or path.is_block_device()
+        return [Source(path.name, path, "this is a device, not a file." if is_device else "")]
+    inner = (
+        path / but.resolve().relative_to(path.resolve()) if but and path.resolve() in but.resolve().parents else None
+    )
     below = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*")) if not file.is_dir()}
     found = [
         Source(name, file, "" if file.is_file() else "this is a broken link, or no ordinary file.")
         for name, file in below.items()
-        if _is_visible(name)
+        if _is_visible(name) and inner not in file.parents
     ]
     return found or [Source(path.absolute().name, path, "the folder holds no files.")]
 
 
 def _unpacked(source: Source, outer: "_Unpacker | None" = None, depth: int = 0) -> Iterator[Source]:
-    if source.path.is_fifo() or source.path.is_char_device():  # can be read only once
+    if source.path.is_fifo():  # can be read only once
         with TemporaryDirectory() as scratch, source.path.open("rb") as pipe:
             yield from _unpacked(Source(source.name, _Unpacker(Path(scratch), 0).copy(pipe)))
         return

@@ -38,8 +38,10 @@ def add(
     if malformed := [each for each in column or () if "=" not in each]:
         raise RequestError(f"--column {malformed[0]}: write a field, = and a heading, as in title=Name.")
     columns = Columns({field.strip().lower(): name for field, name in (each.split("=", 1) for each in column or ())})
-    intake = Intake(sources_in(paths), columns)
+    intake = Intake(sources_in(paths, but=context.obj), columns)
     run(context, lambda library, progress: changes.take_in(library, intake, not no_train, progress))
+    for field, name in columns.unseen.items():
+        typer.echo(f"No table has a column {name!r}, so --column {field} did nothing.", err=True)
     _account_for(context, intake)
 
 

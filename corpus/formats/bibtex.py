@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from corpus.fields import OURS, Fields, fields_of, mapped, record_of
-from corpus.files import Stream, lines_of
+from corpus.files import Stream, check_record_size, lines_of
 from corpus.formats.latex import from_latex, to_latex
 from corpus.paper import AsRead, Paper, Reading, Skipped
 from corpus.text import words
@@ -120,15 +120,16 @@ def _written_name(name: str) -> str:
 
 def _entries(stream: Stream) -> Iterator[tuple[int, str]]:
     """An entry runs up to the next, so one that is broken takes no other with it."""
-    start, lines = 0, list[str]()
+    start, size, lines = 0, 0, list[str]()
     for number, line in enumerate(lines_of(stream), start=1):
         for part in _NEXT_ON_THE_LINE.split(line) if "@" in line else (line,):
             if "@" in part and _ENTRY.match(part):
                 if lines:
                     yield start, "".join(lines)
-                start, lines = number, []
+                start, size, lines = number, 0, []
             if start:
                 lines.append(part)
+                check_record_size(size := size + len(part), start)
     if lines:
         yield start, "".join(lines)
 

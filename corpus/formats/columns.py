@@ -66,6 +66,7 @@ class Columns:
     def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
         """`chosen` gives the column for a field, where no vendor calls it so."""
         self.chosen = dict(chosen or {})
+        self.unseen = dict(self.chosen)  # that no table has had so far
         if unknown := self.chosen.keys() - COLUMNS.keys():
             raise RequestError(f"There is no field {min(unknown)}. Choose from: {', '.join(COLUMNS)}.")
 
@@ -78,6 +79,7 @@ class Columns:
         elif "utuniquewosid" in keys:
             names["publication_types"] = ["Document Type"]  # its Publication Type is a letter
         chosen = {field: [name] for field, name in self.chosen.items() if key_of(name) in keys}
+        self.unseen = {field: name for field, name in self.unseen.items() if field not in chosen}
         taken = {key_of(name) for (name,) in chosen.values()}
         wanted = {field: [key for key in map(key_of, own) if key not in taken] for field, own in names.items()}
         wanted |= {field: [key_of(name)] for field, (name,) in chosen.items()}

@@ -86,11 +86,9 @@ def _record(block: Block) -> Record:
     fields["keywords"] = [keyword.lstrip("" if is_ours else "*") for keyword in fields.get("keywords", ())]
     chemicals = (value.partition(" (")[2].removesuffix(")") or value for value in values.get("RN", ()))
     fields["substances"] = [*chemicals, *values.get("NM", ())]
-    # Groups and people come in one order, which only the lines keep.
-    order = [line[:4] for line in block.lines] if "CN" in values else []
     for field, tag in (("authors", "AU"), ("full_authors", "FAU")):
-        names = {f"{tag:<4}": iter(values.get(tag, ())), "CN  ": (f"{name}," for name in values.get("CN", ()))}
-        fields[field] = [next(names[start], "") for start in order if start in names] or values.get(tag, [])
+        entries = (entry for entry in block.entries if entry[0] in (tag, "CN"))  # people and groups, in their order
+        fields[field] = [" ".join(lines).strip() + "," * (own == "CN") for own, *lines in entries]
     record = record_of(NAME, fields)
     if is_ours or "NLM" not in values.get("OWN", ()):
         return record

@@ -20,7 +20,7 @@ MAX_PAGES = 5000
 
 _WORDS_PER_PAGE = 5  # a scan may have a stamp or a page number as text
 _TITLE_WITHIN = 1500  # characters
-_BROKEN_WORD = re.compile(r"(\w+)[\ufffe\x02](\w+)")  # PDFium's mark for a hyphen at a line's end
+_BROKEN_WORD = re.compile(r"\b(\w++)[\ufffe\x02](\w+)")  # PDFium's mark for a hyphen at a line's end
 _OWN_DOI = re.compile(r"(10\.\d{4,9}/\S+)\s+Cite this article", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"(?:©|Copyright)\D{0,30}((?:19|20)\d\d)\b")
 
@@ -86,5 +86,5 @@ def _largest_text(page: pdfium.PdfPage) -> str:
 
 def _rejoined(text: str, hyphen: str = "") -> str:
     """A word that was broken keeps its hyphen if the text has it so elsewhere."""
-    compounds = set(re.findall(r"\w+-\w+", text))
+    compounds = set(re.findall(r"\b\w++-\w+", text))
     return _BROKEN_WORD.sub(lambda m: f"{m[1]}-{m[2]}" if f"{m[1]}-{m[2]}" in compounds else m[1] + hyphen + m[2], text)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
 from lxml import etree
 
 from corpus.errors import FormatError
-from corpus.files import HEAD_BYTES, Element, Stream, xml_bytes, xml_records
+from corpus.files import HEAD_BYTES, Element, Stream, check_record_size, xml_bytes, xml_records
 from corpus.paper import Skipped
-
-MAX_RECORD_BYTES = 50_000_000
 
 _TAGS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation")
 _OPENING = re.compile(rf"<(?:!--|({'|'.join(_TAGS)})[\s>])".encode())
@@ -24,7 +23,7 @@ _BLOCK_BYTES = 1 << 20
 def articles(stream: Stream) -> Iterator[tuple[int, bytes] | Skipped]:
     """Each with its line. Whatever is out of the ordinary goes through a real parser first."""
     if not _AS_NLM_WRITES.match(stream.peek(HEAD_BYTES)):
-        yield from ((element.sourceline or 0, _respelled(element)) for element in xml_records(stream, _TAGS))
+        yield from ((cast(int, element.sourceline), _respelled(element)) for element in xml_records(stream, _TAGS))
         return
     parser = etree.XMLParser(resolve_entities=False)
     for line, piece in _pieces(stream):
@@ -57,8 +56,7 @@ def _pieces(stream: Stream) -> Iterator[tuple[int, bytes]]:
                 yield line, piece
             line, at = line + piece.count(b"\n"), end
         rest = rest[at:]
-        if len(rest) > MAX_RECORD_BYTES:
-            raise _malformed(line)
+        check_record_size(len(rest), line)
     if b"<PMID" in rest or b"</PubmedArticleSet>" not in rest:
         raise _malformed(line + rest.count(b"\n"))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpus.errors import FormatError
-from corpus.files import head, open_file, text_of
+from corpus.files import check_record_size, head, open_file, text_of
 
 _TEXT_LINE = re.compile(r"([^|\t]+)\|([ta])\|(.*)")
 
@@ -44,9 +44,10 @@ def read_documents(path: Path) -> Iterator[Document]:
 
 
 def parse(lines: Iterable[str]) -> Iterator[Document]:
-    document = None
+    document, start, size = None, 1, 0
     for number, raw_line in enumerate(lines, start=1):
         line = raw_line.rstrip("\r\n")
+        check_record_size(size := size + len(line), start)
         if not line.strip():
             continue
         text_line, cells = _TEXT_LINE.fullmatch(line), [cell.strip() for cell in line.split("\t")]
@@ -54,6 +55,7 @@ def parse(lines: Iterable[str]) -> Iterator[Document]:
             if document:
                 yield document
             document = Document(text_line[1].strip(), title=text_line[3])
+            start, size = number, 0
         elif not document or (text_line[1].strip() if text_line else cells[0]) != document.id:
             raise FormatError(f"line {number} does not begin with its title's id and a tab or |a|. Mend that line.")
         elif text_line:

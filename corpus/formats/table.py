@@ -124,7 +124,7 @@ def csv_line(cells: list[str]) -> bytes:
 
 
 def _unquoted_rows(stream: Stream) -> Iterator[Row]:
-    """Web of Science quotes nothing, so a cell may begin with a stray mark. Excel adds quotes when it saves the file."""
+    """Web of Science quotes nothing, so a cell may begin with a stray mark. Excel adds quotes when it saves."""
     for number, line in enumerate(lines_of(stream), start=1):
         cells = line.rstrip("\n").split("\t")
         yield f"line {number}", [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from corpus.files import Stream, lines_of
+from corpus.files import Stream, check_record_size, lines_of
 from corpus.paper import AsRead, Reading, Record, Skipped
 
 _SOFT_BREAK = re.compile(r"(?<![.!?:\n])\n|\n(?=[a-z])")
@@ -15,9 +16,18 @@ class Block:
     """One record's lines."""
 
     start: int
-    values: dict[str, list[str]] = field(default_factory=dict)  # by tag; a value keeps its line breaks
+    entries: list[list[str]] = field(default_factory=list)  # each a tag, and then the lines of its value
     lines: list[str] = field(default_factory=list)
+    size: int = 0
     is_cut_short: bool = False
+
+    @cached_property
+    def values(self) -> dict[str, list[str]]:
+        """By tag. A value keeps its line breaks."""
+        values: dict[str, list[str]] = {}
+        for tag, *lines in self.entries:
+            values.setdefault(tag, []).append("\n".join(lines).lstrip())
+        return values
 
     def reading(self, record: Record) -> Reading:
         if self.is_cut_short:
@@ -26,27 +36,27 @@ class Block:
 
 
 def blocks(stream: Stream, tagged: re.Pattern[str], first_tag: str, last_tag: str = "") -> Iterator[Block]:
-    """`tagged` finds a line's tag and value. Without a last tag, a blank line after several others ends a record."""
+    """`tagged` finds a line's tag. Without a last tag, a blank line after several others ends a record."""
     block: Block | None = None
-    values: list[str] = []
-    run, is_after_gap = 0, False
+    run, is_after_gap, has_first_tag = 0, False, False
     for number, raw_line in enumerate(lines_of(stream), start=1):
         if not (line := raw_line.rstrip().replace("\xa0", " ")):
             run, is_after_gap = 0, is_after_gap or (run > 1 and not last_tag)
             continue
         if found := tagged.match(line):
             tag = found[1]
-            if block and (is_after_gap or tag == last_tag or (tag == first_tag and tag in block.values)):
+            if block and (is_after_gap or tag == last_tag or (tag == first_tag and has_first_tag)):
                 yield block
-                block = None
+                block, has_first_tag = None, False
             if tag != last_tag:
-                block = block or Block(number)
-                values = block.values.setdefault(tag, [])
-                values.append(line[found.end() :].lstrip())
+                block, has_first_tag = block or Block(number), has_first_tag or tag == first_tag
+                block.entries.append([tag, line[found.end() :]])
         elif block:
-            values[-1] = f"{values[-1]}\n{line.lstrip()}" if values[-1] else line.lstrip()
+            block.entries[-1].append(line.lstrip())
         if block:
             block.lines.append(line)
+            block.size += len(line)
+            check_record_size(block.size, block.start)
         run, is_after_gap = run + 1, False
     if block:
         block.is_cut_short = bool(last_tag)

@@ -44,6 +44,7 @@ def recognises(head: str) -> bool:
 
 
 def read(stream: Stream) -> Iterator[Reading]:
+    """Its tags and text are kept as the original, not its scripts and pictures."""
     content = whole(stream)
     # Without a declaration, libxml2 would take it for Latin-1.
     is_declared = re.search(rb"<meta[^>]+charset", content[:4000], re.IGNORECASE)
@@ -70,7 +71,7 @@ def read(stream: Stream) -> Iterator[Reading]:
         gap = "\u2029" if element.tag in _BLOCKS else " "
         element.text, element.tail = gap + _storable(element.text), gap + _storable(element.tail)
     lines = [line for block in xml_text(main).split("\u2029") for line in (tidy(block), "")]
-    yield AsRead(record_from(NAME, fields, lines, headings), content)
+    yield AsRead(record_from(NAME, fields, lines, headings), json.dumps([meta, lines]).encode())
 
 
 def _storable(text: str | None) -> str:

@@ -68,6 +68,19 @@ def test_every_record_is_accounted_for_and_a_bad_file_stops_no_other(blank, expo
     assert numbers(blank) == before
 
 
+def test_the_library_is_not_read_as_papers_and_a_mistyped_column_is_named(blank, exports):
+    shown = command(blank, "add", blank.folder.parent, "--no-train", "--column", "title=Nmae")
+    assert list(numbers(blank)) == ["exports/embase.ris", "exports/pubmed.nbib"]
+    assert "No table has a column 'Nmae'" in shown.stderr
+
+
+def test_a_file_of_the_same_name_does_not_replace_a_paper_with_another_doi(blank, tmp_path):
+    for part in "12":
+        row = {"_id": 1, "title": f"Zinc in the diet of old mice, part {part}", "doi": f"10.1000/{part}"}
+        add(blank, write_papers(tmp_path / "export.jsonl", [row]))
+    assert len(papers_of(blank)) == 2
+
+
 def test_headings_that_come_by_name_get_their_ids(blank, exports):
     add(blank, exports / "pubmed.nbib")
     [paper] = papers_of(blank).values()

@@ -123,6 +123,11 @@ def test_a_pdf_gives_its_full_text_but_not_its_guesses():
     assert (paper.title, paper.abstract, paper.body) == (CITED["title"], "Short", found.body)
 
 
+def test_a_translated_title_does_not_hide_that_doi_and_abstract_agree():
+    same = {"doi": "10.1000/a", "abstract": "Zinc was given to the mice. " * 20}
+    assert len(merge([cited("a", **same), cited("b", title="Zink im Futter", **same)])) == 1
+
+
 def test_records_kept_apart_stay_so_when_a_third_fits_both():
     records = [cited("a", pmid="1"), cited("b", doi="10.1000/b"), cited("c", doi="10.1000/b")]
     papers = merge(records, [(("a",), ("b",))])

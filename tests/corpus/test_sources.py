@@ -83,3 +83,19 @@ def test_entities_neither_read_files_nor_multiply(tmp_path, name):
     levels = "".join(f'<!ENTITY {a} "{f"&{b};" * 10}">' for a, b in zip("efghijklm", "fghijklmn", strict=True))
     with pytest.raises(FileError, match="malformed"):
         read_all(tmp_path, f'<!DOCTYPE x [<!ENTITY n "lol">{levels}]>{body}')
+
+
+@pytest.mark.parametrize(
+    ("start", "more"),
+    [
+        ("TY  - JOUR\n", "KW  - zinc\n"),
+        ("@article{a, title={\n", "zinc\n"),
+        ("1|t|Zinc\n", "1\t0\t4\tZinc\tChemical\n"),
+        ("<PubmedArticleSet>", "<a/>"),
+        ("<pmc-articleset>", "<a/>"),
+    ],
+)
+def test_a_record_that_never_ends_is_refused(tmp_path, monkeypatch, start, more):
+    monkeypatch.setattr(files, "MAX_RECORD_SIZE", 1000)
+    with pytest.raises(FileError, match=r"no record ends within .* of line 1"):
+        read_all(tmp_path, start + more * 500)
