@@ -15,7 +15,7 @@ from scipy.special import gammaln
 from corpus.errors import RequestError
 from corpus.sparse import columns_of
 from ontology.kinds import Kind
-from queries.attributes import ATTRIBUTES
+from queries.attributes import ATTRIBUTES, is_study_type
 from queries.facets import FacetValue
 from queries.filters import papers_with, passing, value_of
 from queries.hits import Hits, find
@@ -28,7 +28,6 @@ SIGNIFICANCE = 0.05
 
 _MIN_TOGETHER = 3
 _TESTED_EXACTLY = 5 * MAX_VALUES
-_NO_STUDY_TYPE = re.compile(r"Journal Article|English Abstract|Research Support.*")
 _LOGIC = re.compile(r"\b(or|not|no|without|except|versus|vs)\b", re.IGNORECASE)
 
 Numbers = NDArray[np.intp]
@@ -78,7 +77,7 @@ def support(snapshot: Snapshot, request: SearchRequest, hits: Hits | None = None
         **vars(counted),
         retracted=sum(value.count for value in types if value.label == "Retracted Publication"),
         by_year=sorted(years, key=lambda value: int(value.label)),
-        by_type=[value for value in types if not _NO_STUDY_TYPE.fullmatch(value.label)],
+        by_type=[value for value in types if is_study_type(value.label)],
     )
 
 
@@ -104,7 +103,9 @@ def correlated(
     values = []
     for n in _distinct(snapshot, [n for n in p if p[n] < SIGNIFICANCE], together, count):
         lift, chance = round(float(together[n] / expected[n]), 2), float(f"{p[n]:.2g}")
-        values.append(Correlate(*_named(snapshot, n), int(together[n]), int(index.paper_counts[n]), lift, chance))
+        values.append(
+            Correlate(*_named(snapshot, n, facet), int(together[n]), int(index.paper_counts[n]), lift, chance)
+        )
     return Correlated(**vars(counted), values=sorted(values, key=lambda value: -value.lift))
 
 
@@ -170,7 +171,7 @@ def _side(snapshot: Snapshot, name: str, papers: Numbers, count: int) -> list[Fa
         return sorted(_attribute_values(snapshot, name, papers), key=lambda value: int(value.label))[-count:]
     if name in ATTRIBUTES:
         values = _attribute_values(snapshot, name, papers)
-        return [value for value in values if name != "type" or not _NO_STUDY_TYPE.fullmatch(value.label)][:count]
+        return [value for value in values if name != "type" or is_study_type(value.label)][:count]
     index = snapshot.concept_index
     counts = np.bincount(index.concepts_of_paper[papers].indices, minlength=len(index.ids))
     # What papers are about themselves, and not the classes above that, which would only repeat each other.
@@ -178,7 +179,9 @@ def _side(snapshot: Snapshot, name: str, papers: Numbers, count: int) -> list[Fa
     subjects = subjects * index.direct_counts / np.maximum(index.paper_counts, 1)
     (present,) = np.nonzero(_concepts_of(snapshot, name) & (counts > 0) & (index.direct_counts > 0))
     ranked = present[np.lexsort((-counts[present], -subjects[present]))].tolist()
-    values = [FacetValue(*_named(snapshot, n), int(counts[n])) for n in _distinct(snapshot, ranked, counts, count)]
+    values = [
+        FacetValue(*_named(snapshot, n, name), int(counts[n])) for n in _distinct(snapshot, ranked, counts, count)
+    ]
     return sorted(values, key=lambda value: -value.count)
 
 
@@ -233,8 +236,14 @@ def _incidence(snapshot: Snapshot, values: list[FacetValue], papers: Numbers) ->
     return csr_array(np.reshape(masks, (len(values), len(papers))), dtype=np.int32)
 
 
-def _named(snapshot: Snapshot, number: int) -> tuple[str, str]:
+def _named(snapshot: Snapshot, number: int, side: str) -> tuple[str, str]:
+    """Where no ontology was asked for, a thing goes by its gene's symbol, or else by its lead."""
     id_ = snapshot.concept_index.ids[number]
+    if side in ("", *Kind):
+        same = snapshot.vocabulary.same(id_)
+        best = next((each for each in same if each.startswith("OGG:")), same[0])
+        papers = [snapshot.concept_index.papers_under([each]) for each in (id_, best)]
+        id_ = best if np.array_equal(*papers) else id_  # their descendants may differ
     return id_, snapshot.concepts.label(id_)
 
 

@@ -15,6 +15,8 @@ from queries.bm25 import Scores
 if TYPE_CHECKING:
     from embeddings.encoder import Encoder
 
+_TINY = 1e-6
+
 
 class Encodings:
     def __init__(self, model: Path, folder: Path) -> None:
@@ -32,10 +34,10 @@ class Encodings:
         return dict(zip(self._keys.astype(str).tolist(), self._vectors, strict=True))
 
     def scores(self, question: str) -> Scores:
-        """Encoders differ in how near they put unrelated texts, so the average paper is 0 and the best 1."""
+        """Encoders differ in how near they put unrelated texts, so the average paper is 0, and a cosine of 1 stays 1."""
         cosines = self._vectors @ self._encoder.of_question(question)
-        above = np.maximum(cosines - cosines.mean(), 0)
-        return np.asarray(above / (above.max() or 1), np.float32)
+        average = cosines.mean()
+        return np.asarray(np.maximum(cosines - average, 0) / max(1 - average, _TINY), np.float32)
 
     @cached_property
     def _encoder(self) -> "Encoder":

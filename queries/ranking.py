@@ -25,7 +25,7 @@ class Weights:
     facets: float = 0.15
     concepts: float = 0.4
     vectors: float = 0.8
-    encoder: float = 1.5
+    encoder: float = 3.6
     feedback: float = 1.4
 
 
@@ -63,8 +63,7 @@ def first_pass(snapshot: Snapshot, reading: Reading) -> Signals:
     if meanings := snapshot.meanings:
         vector = meanings.vector(reading.stems, text.idf[reading.stems] * topicality)
         signals["vectors"] = _cosines(meanings.papers, vector)
-    # An encoder finds something in any nonsense, so it only speaks where another signal does.
-    if (encodings := snapshot.encodings) and any(scores.any() for scores in signals.values()):
+    if (encodings := snapshot.encodings) and len(keywords):
         signals["encoder"] = encodings.scores(reading.text)
     return signals
 

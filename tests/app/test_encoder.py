@@ -58,7 +58,6 @@ def test_an_encoder_adds_what_it_knows_and_encodes_each_paper_once(blank, model,
     assert (titles(blank), seen.papers) == (["Car", "Automobile"], 1)
     changes.rebuild(blank, seen)
     assert (titles(blank), seen.papers) == (["Car", "Automobile"], 0)
-    assert ask(open_snapshot(blank), "qqq").total == 0
     apply(blank, Change(encoder=NO_ENCODER, train=False))
     assert titles(blank) == ["Car"]
 
