@@ -123,9 +123,10 @@ class Library:
         """NumPy, RocksDB and marisa-trie each report a full disk or a damaged file in their own way."""
         if shutil.disk_usage(self.folder).free < _NO_ROOM_BYTES:
             return FileError(self.folder, "the disk is full. Make room, and run the command again.")
-        for damage in damage_in(previous) if previous else ():
-            if previous and damage.path.is_relative_to(previous.store):
-                return FileError(damage.path, f"{damage.problem}. Restore a backup.")
+        if previous:
+            for damage in damage_in(previous):
+                if damage.path.is_relative_to(previous.store):
+                    return FileError(damage.path, f"{damage.problem}. Restore a backup.")
         return None
 
     def _too_new(self, version: int) -> FileError:
@@ -133,7 +134,10 @@ class Library:
 
     def _check_foundation(self, previous: Generation, rebuilding: bool) -> None:
         """Damage must not pass into the next generation, where nothing could tell it from data."""
-        self.format_of(previous) if rebuilding else self.require_format(previous)
+        if rebuilding:
+            self.format_of(previous)  # refuses only a newer one
+        else:
+            self.require_format(previous)
         # RocksDB checks each block of its tables as it reads it.
         for damage in damage_in(previous, reads=lambda path: path.suffix != ".sst"):
             if not rebuilding or damage.path.is_relative_to(previous.store):
