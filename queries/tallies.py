@@ -59,7 +59,8 @@ def facet_titles(snapshot: Snapshot) -> dict[str, str]:
 
 def concept_tallies(snapshot: Snapshot, papers: Numbers) -> dict[str, Tally]:
     counts = _counts(snapshot.concept_index.concepts_of_paper, papers)
-    return {name: _Ontology(snapshot, name, counts, len(papers)) for name in _ontologies(snapshot)}
+    subjects = np.bincount(snapshot.concept_index.subjects.indices, minlength=len(counts))
+    return {name: _Ontology(snapshot, name, counts, subjects, len(papers)) for name in _ontologies(snapshot)}
 
 
 def tallies(snapshot: Snapshot, papers: Numbers) -> dict[str, Tally]:
@@ -73,8 +74,9 @@ def _ontologies(snapshot: Snapshot) -> dict[str, str]:
 
 
 class _Ontology(Tally):
-    def __init__(self, snapshot: Snapshot, name: str, counts: Numbers, papers: int) -> None:
+    def __init__(self, snapshot: Snapshot, name: str, counts: Numbers, subjects: Numbers, papers: int) -> None:
         self._snapshot, self._index, self._papers = snapshot, snapshot.concept_index, papers
+        self._subjects = subjects  # for each concept, how many of the library's papers are about it
         self.counts = counts * (self._index.facets == name)
 
     def describe(self, number: int) -> tuple[str, str]:
@@ -88,8 +90,7 @@ class _Ontology(Tally):
         in_library = self._index.paper_counts[held]
         worth = _worth(self.counts[held], self._papers, in_library, len(self._snapshot.knowledge.papers))
         # Papers are about Neoplasms. None is about Neoplasms by Site, which only gathers others, and few about Female.
-        subjects = np.bincount(self._index.subjects.indices, minlength=len(self.counts))
-        worth *= np.sqrt((subjects[held] + 1) / (in_library + 1))
+        worth *= np.sqrt((self._subjects[held] + 1) / (in_library + 1))
         return (number for number in held[np.argsort(-worth, kind="stable")] if not self._is_redundant(number))
 
     def roots(self) -> Numbers:
