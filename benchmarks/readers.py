@@ -116,9 +116,8 @@ def biopython_fields(record):
 def from_pubmed_parser(path):
     import pubmed_parser
 
-    for record in pubmed_parser.parse_medline_xml(str(path), author_list=True):
+    for record in pubmed_parser.parse_medline_xml(str(path)):
         if not record["delete"]:
-            people = [each for each in record["authors"] if each["lastname"]]
             yield {
                 "pmid": record["pmid"],
                 "doi": normal_doi(record["doi"]),
@@ -129,7 +128,6 @@ def from_pubmed_parser(path):
                 "journal": plain(record["journal"]),
                 "journal_abbreviation": record["medline_ta"],
                 "pages": plain(record["pages"]),
-                "people": [plain(each["lastname"]) for each in people],
                 "descriptors": re.findall(r"(?:^|; )(D\d+):", record["mesh_terms"]),
                 "publication_types": {each.partition(":")[2] for each in record["publication_types"].split("; ")},
             }
@@ -141,14 +139,12 @@ def letters(text):
 
 def comparable(record):
     same = "pmid doi pmcid title year journal journal_abbreviation volume issue pages".split()  # noqa: SIM905
-    pairs = zip(record.authors, record.full_authors, strict=True)
     return {
         **{name: getattr(record, name) for name in same},
         **{name: set(getattr(record, name)) for name in ("affiliations", "keywords", "languages", "publication_types")},
         "abstract": plain(record.abstract),
         "abstract's letters": letters(record.abstract),
         "authors": list(record.authors),
-        "people": [full.partition(", ")[0] for short, full in pairs if short != full],
         "headings": [(heading.descriptor, heading.qualifiers) for heading in record.headings],
         "descriptors": [heading.descriptor for heading in record.headings],
         "major": [heading.major for heading in record.headings],

@@ -118,7 +118,7 @@ def _json_documents(stream: Stream) -> Iterator[tuple[str, list[Passage], bytes]
                 yield plain(str(document.get("id") or "")), passages, json.dumps(document).encode()
     except json.JSONDecodeError as error:
         raise FormatError(f"the JSON is cut short or malformed on line {error.lineno} ({error.msg}).") from error
-    except (AttributeError, KeyError, TypeError, RecursionError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise FormatError(f"the JSON does not follow BioC ({error}). Export it again.") from error
 
 

@@ -169,6 +169,7 @@ def test_a_bad_record_is_skipped_with_its_place_and_the_rest_is_read(tmp_path, c
         (workbook(one=[["Title"], ["Zinc"]])[:-40], "damaged"),
         ('title,year\n"Zinc,2020\nIron,2021\n', "line 2.*quotation marks"),
         ('```json\n{"title": "Zinc"}\n```', "Take that line out"),
+        pytest.param(f'{{"passages": [{{"offset": {"9" * 5000}}}]}}', "does not follow BioC", id="huge number"),
         ("PMID\n123456\n234567\n", "fetch --pmids"),
         ("format-version: 1.2\n\n[Term]\nid: X:1\n", "ontology add"),
         ("<eSearchResult><Count>0</Count></eSearchResult>", "holds no papers"),
