@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -27,8 +27,9 @@ BODY_WORDS = 250  # a full text weighs as much as one more abstract, however lon
 
 Scores = NDArray[np.float32]  # one for each paper
 
-_CAPITAL_LETTER = re.compile(r"[ -][AI]\b")
-_ANY_LETTER = re.compile(_CAPITAL_LETTER.pattern, re.IGNORECASE)
+# What belongs to the word before it: the end of a code, and a letter that would be lost as a stop word.
+_ENDING = re.compile(r"[-‐‑]([\dα-ω][^\W_]*)|[ -]([AI])\b")
+_ENDING_IN_ANY_CASE = re.compile(_ENDING.pattern, re.IGNORECASE)
 _LONGEST_WORD = 30
 
 
@@ -43,11 +44,16 @@ def stems(text: str) -> list[str]:
     return list(filter(None, map(stem, words(text))))
 
 
-def _lettered(text: str, letter: re.Pattern[str]) -> list[str]:
-    """Names such as "vitamin a", whose letter would be lost as a stop word."""
-    pairs = ((split(text[max(0, m.start() - _LONGEST_WORD) : m.start()]), m[0][1]) for m in letter.finditer(text))
-    named = ((stem(fold(before[-2])), it.lower()) for before, it in pairs if len(before) > 1 and not before[-1])
-    return [f"{name} {it}" for name, it in named if name]
+def _compounds(text: str, ending: re.Pattern[str]) -> Iterator[str]:
+    """More tokens: "IL6" for "IL-6", and "vitamin a", which is already a stem."""
+    for found in ending.finditer(text):
+        *before, gap = split(text[max(0, found.start() - _LONGEST_WORD) : found.start()])
+        if before and not gap and before[-1][-1].isalpha() and (name := stem(fold(before[-1]))):
+            yield before[-1] + found[1] if found[1] else f"{name} {found[2].lower()}"
+
+
+def _stem_of(token: str) -> str:
+    return token if " " in token else stem(fold(token))
 
 
 class TextIndex:
@@ -66,7 +72,7 @@ class TextIndex:
         by_token = from_rows({column[token]: uses for token, uses in _uses(paper).items()} for paper in papers)
         # Each distinct token is folded and stemmed once.
         spelt = [token if " " in token else fold(token) for token in column]
-        stemmed = [word if " " in word else stem(word) for word in spelt]
+        stemmed = list(map(_stem_of, column))
         trie = Trie(filter(None, stemmed))
         scores = (by_token @ from_rows(([trie[s]] if s else [] for s in stemmed), len(trie))).T.tocsr()
         uses = np.bincount(by_token.indices, minlength=len(spelt))
@@ -88,7 +94,7 @@ class TextIndex:
 
     def rows_of(self, question: str) -> list[int]:
         """Of its distinct stems, where any paper has them."""
-        wanted = dict.fromkeys([*stems(question), *_lettered(question, _ANY_LETTER)])
+        wanted = dict.fromkeys([*stems(question), *map(_stem_of, _compounds(question, _ENDING_IN_ANY_CASE))])
         return [self.stems[each] for each in wanted if each in self.stems]
 
     def scores(self, rows: list[int], weights: NDArray[np.float32] | None = None) -> Scores:
@@ -106,7 +112,7 @@ def _uses(paper: Paper) -> Mapping[str, float]:
 
 
 def _tokens(text: str) -> Counter[str]:
-    return Counter(split(text)[1::2] + _lettered(text, _CAPITAL_LETTER))
+    return Counter([*split(text)[1::2], *_compounds(text, _ENDING)])
 
 
 def _unit_rows(matrix: csr_array) -> csr_array:

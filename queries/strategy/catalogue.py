@@ -87,7 +87,8 @@ class Catalogue:
     def _types(self) -> dict[str, list[str]]:
         under = defaultdict(list)
         for key in self._keys[Tag.TYPE].starting(""):
-            concept = self.named(key, DESCRIPTOR)
+            # Not by `named`, whose last resort reads all of MeSH: it would be needed for "Journal Article".
+            concept = _best(key, self.like(key, DESCRIPTOR))
             if concept and is_publication_type(concept):
                 broader = [name_key(self._vocabulary[id_].term.label) for id_ in concept.within]
             else:

@@ -143,6 +143,12 @@ def test_the_letter_of_a_name_is_no_stop_word(tmp_path):
     assert named > max(others)
 
 
+@pytest.mark.parametrize("question", ["il6", "IL-6", "tnf-α", "TNFalpha"])
+def test_a_code_is_found_with_or_without_its_hyphen(tmp_path, question):
+    papers = [Paper(id=title, title=title) for title in ("IL-6 and TNF-α", "IL6 and TNFα", "Zinc")]
+    assert [score > 0 for score in scores(tmp_path, papers, question)] == [True, True, False]
+
+
 def test_a_full_text_is_found_and_does_not_crowd_out_an_abstract(tmp_path):
     body = (Section("Methods", "zinc " * 10 + "filler " * 5000),)
     papers = [Paper(id="a", abstract="zinc " + "filler " * 200), Paper(id="b", abstract="filler " * 200, body=body)]
