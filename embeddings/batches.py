@@ -17,10 +17,10 @@ from embeddings.encoding import EncodedCorpus, Numbers
 from embeddings.pairs import PairScores
 from embeddings.settings import Settings
 
-# Measured on PubMed abstracts. Longer runs waste products outside the band; 4 shared negatives cost much
-# quality and then diverged; steps of 512 to 2,048 words did equally well.
+# Measured on PubMed abstracts. Longer runs waste products outside the band. Quality rises with the shared
+# negatives (4 diverged), and 32 cost a sixth more time than 12. Steps of 512 to 2,048 words did equally well.
 RUN = 16
-SHARED_NEGATIVES = 12
+SHARED_NEGATIVES = 32
 RUNS_PER_STEP = 64
 STEPS_PER_BATCH = 64  # enough to hide the cost of a call into TensorFlow
 

@@ -34,7 +34,7 @@ class Encodings:
         return dict(zip(self._keys.astype(str).tolist(), self._vectors, strict=True))
 
     def scores(self, question: str) -> Scores:
-        """Encoders differ in how near they put unrelated texts, so the average paper is 0, and a cosine of 1 stays 1."""
+        """Encoders differ in how near they put unrelated texts, so the average paper is 0 and a cosine of 1 is 1."""
         cosines = self._vectors @ self._encoder.of_question(question)
         average = cosines.mean()
         return np.asarray(np.maximum(cosines - average, 0) / max(1 - average, _TINY), np.float32)
