@@ -19,7 +19,8 @@ MAX_WAITING = 32
 PATIENCE_SECONDS = 5
 
 _WATCH_SECONDS = 0.01
-_NICENESS = 10  # searches come first when the cores are all in use
+# Searches come first when the cores are all in use. Only Windows has the constant; the others take a niceness.
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
 class _Worker:
@@ -31,8 +32,7 @@ class _Worker:
         )
         self._reason = ""
         with suppress(psutil.Error):
-            low = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else _NICENESS
-            psutil.Process(self.process.pid).nice(low)
+            psutil.Process(self.process.pid).nice(_LOW_PRIORITY)
 
     def ask(self, task: Task) -> Reply:
         assert self.process.stdin and self.process.stdout
