@@ -243,7 +243,7 @@ def _named(snapshot: Snapshot, number: int, side: str) -> tuple[str, str]:
         same = snapshot.vocabulary.same(id_)
         best = next((each for each in same if each.startswith("OGG:")), same[0])
         papers = [snapshot.concept_index.papers_under([each]) for each in (id_, best)]
-        id_ = best if np.array_equal(*papers) else id_  # their descendants may differ
+        id_ = best if np.array_equal(papers[0], papers[1]) else id_  # their descendants may differ
     return id_, snapshot.concepts.label(id_)
 
 

@@ -23,6 +23,7 @@ Json = dict[str, Any]
 _TAGS = {"/api/": "JSON", "/healthz": "JSON", "/export/": "Downloads", "/sparql": "Graph", "/id/": "Graph"}
 _VARIABLE = re.compile(r"<(?:[^<>]*:)?(\w+?)_?>")
 _TEXT = {"type": "string"}
+_BIOC = {"type": "object", "description": "A BioC collection", "required": ["documents"]}
 
 
 class Failure(msgspec.Struct):
@@ -68,7 +69,7 @@ def _document() -> Json:
         endpoint = endpoints[rule.endpoint]
         groups = [schemas[reference_to[kind]["$ref"].rpartition("/")[2]] for kind in _groups(endpoint)]
         paths[_VARIABLE.sub(r"{\1}", rule.rule)] = {
-            method.lower(): _operation(rule, method, groups) | {"responses": _responses(endpoint, reference_to)}
+            method.lower(): _operation(rule, method, groups) | {"responses": _responses(rule, endpoint, reference_to)}
             for method in ("GET", "POST")
             if method in (rule.methods or ())
         }
@@ -104,21 +105,34 @@ def _operation(rule: Rule, method: str, groups: list[Json]) -> Json:
     }
     if method == "GET":
         operation["parameters"] += [
-            {"name": name, "in": "query", "required": name in required, "schema": schema}
+            {"name": name, "in": "query", "required": name in required, "allowEmptyValue": True, "schema": schema}
             for name, schema in fields.items()
         ]
     else:
         media_type = "application/json" if _tag(rule) == "JSON" else "application/x-www-form-urlencoded"
+        fields = {name: schema if name in required else _optional(schema) for name, schema in fields.items()}
         body = {"type": "object", "properties": fields, "required": required}
         operation["requestBody"] = {"required": True, "content": {media_type: {"schema": body}}}
     return operation
 
 
-def _responses(endpoint: Endpoint, reference_to: dict[type, Json]) -> Json:
+def _optional(schema: Json) -> Json:
+    """In a body, null stands for an absent field, and a lone value for a list of one."""
+    if "anyOf" in schema:
+        return schema
+    shown = {key: schema[key] for key in ("description", "default", "maximum") if key in schema}
+    return shown | {"anyOf": [schema, *([schema["items"]] if "items" in schema else []), {"type": "null"}]}
+
+
+def _responses(rule: Rule, endpoint: Endpoint, reference_to: dict[type, Json]) -> Json:
     def content(kind: type) -> Json:
         return {"*/*": {}} if endpoint.answer is bytes else {"application/json": {"schema": reference_to[kind]}}
 
+    answer = content(endpoint.answer)
+    if rule.endpoint == "api.annotate":  # its `format` may ask for PubTator or BioC
+        either = {"anyOf": [reference_to[endpoint.answer], _BIOC]}
+        answer = {"application/json": {"schema": either}, "application/xml": {}, "text/plain": {}}
     return {
-        "200": {"description": "The answer", "content": content(endpoint.answer)},
+        "200": {"description": "The answer", "content": answer},
         "default": {"description": "Why there is no answer", "content": content(Failure)},
     }

@@ -29,9 +29,11 @@ def snapshot() -> Snapshot:
 
 def search_request() -> SearchRequest:
     fields = _fields(SearchRequest)
-    if key := _fields(Shortened).get(SHORT):
-        fields["q"] = short_addresses.text_of(str(key))
-    return SearchRequest.parse(fields)
+    if key := parameters(Shortened).s:
+        fields["q"] = short_addresses.text_of(key)
+    asked = SearchRequest.parse(fields)
+    parameters(SearchRequest)  # `parse` words its refusals better, but takes a JSON value of the wrong type
+    return asked
 
 
 class Shortened(msgspec.Struct):
@@ -41,7 +43,7 @@ class Shortened(msgspec.Struct):
 def parameters(kind: type[S]) -> S:
     """The request's fields that this type has, checked."""
     try:
-        return msgspec.convert(_fields(kind), kind, strict=False)
+        return msgspec.convert(_fields(kind), kind, strict=_has_json())
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
         name = re.split(r"\W", place)[0]
@@ -60,16 +62,19 @@ def json_response(value: object, status: int = 200) -> Response:
 
 
 def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:
-    """From a JSON body, or else from the address and a form, where an empty field counts as absent."""
+    """From a JSON body, or else from the address and a form. Null in the one and empty in the other count as absent."""
     struct = type_info(kind)
     assert isinstance(struct, StructType)
-    if _has_json():
-        return {name: value for name, value in _body().items() if name in kind.__struct_encode_fields__}
+    body = _body() if _has_json() else None
     fields: dict[str, Any] = {}
     for field in struct.fields:
         name = field.encode_name
         values = list(dict.fromkeys(filter(None, request.values.getlist(name))))
-        if isinstance(getattr(field.type, "type", field.type), CollectionType):  # with or without a description
+        repeats = isinstance(getattr(field.type, "type", field.type), CollectionType)  # with or without a description
+        if body is not None:
+            if (value := body.get(name)) is not None:
+                fields[name] = [value] if repeats and isinstance(value, str) else value
+        elif repeats:
             fields[name] = values
         elif len(values) > 1:
             raise RequestError(f"{name}: give one value, not {len(values)}.")
