@@ -30,6 +30,7 @@ class FileAccount:
     repeats: int = 0  # of the merged, those that were not stored because a file of this name had them word for word
     deletions: int = 0  # PubMed's notices, which are no records
     skipped: list[Skipped] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)  # that the user named, and that it is read by again
     error: str = ""  # why nothing of it was added
 
 
@@ -64,8 +65,11 @@ def settled(
     files = [*files, *_unaccounted(records, {file.digest for file in files})]
     place = {file.digest: number for number, file in enumerate(files)}
     new, standing, shared = Counter[int](), Counter[int](), Counter[tuple[int, int]]()
+    counted: set[str] = set()  # two records may supersede the same one
     for paper in papers:
-        places = [place[record.batch] for record in paper.records + paper.editions]
+        editions = [record for record in paper.editions if record.digest not in counted]
+        counted.update(record.digest for record in editions)
+        places = [place[record.batch] for record in paper.records + editions]
         new[min(places)] += 1
         standing.update(places)
         shared.update(combinations(sorted(set(places)), 2))

@@ -35,16 +35,12 @@ def save_decisions(library: Path, decisions: list[Apart]) -> None:
 
 def papers_named(papers: Mapping[str, Merged], ids: Sequence[str]) -> dict[str, list[str]]:
     """Each paper that is named, by any of its ids or its records', with the names."""
-    spellings = {
-        id_: {id_, normal_doi(id_), normal_pmid(id_), normal_pmcid(id_) if "pmc" in id_.lower() else ""} - {""}
-        for id_ in ids
-    }
-    wanted, holders = set().union(*spellings.values()), dict[str, set[str]]()
+    spellings = {id_: _meanings(id_) for id_ in ids}
+    wanted, holders = set().union(*spellings.values()), dict[tuple[str, str], set[str]]()
     for key, each in papers.items():
         paper = each.paper
-        for name in wanted.intersection(
-            (*paper.former_ids, *paper.source_ids, paper.pmid, paper.doi, paper.pmcid, *map(record_id, each.records))
-        ):
+        exact = (("id", id_) for id_ in (*paper.former_ids, *paper.source_ids, *map(record_id, each.records)))
+        for name in wanted.intersection((*exact, ("pmid", paper.pmid), ("doi", paper.doi), ("pmcid", paper.pmcid))):
             holders.setdefault(name, set()).add(key)
     named: dict[str, list[str]] = {}
     for id_, own in spellings.items():
@@ -55,6 +51,13 @@ def papers_named(papers: Mapping[str, Merged], ids: Sequence[str]) -> dict[str, 
             raise RequestError(f"{id_!r} names several papers: {', '.join(found[:10])}. Give one of those ids.")
         named.setdefault(found[0], []).append(id_)
     return named
+
+
+def _meanings(id_: str) -> set[tuple[str, str]]:
+    """Each with its kind: pmid:12 does not name the paper that a file numbers 12."""
+    pmcid = normal_pmcid(id_) if "pmc" in id_.lower() else ""
+    kinds = {"id": id_, "doi": normal_doi(id_), "pmid": normal_pmid(id_), "pmcid": pmcid}
+    return {(kind, value) for kind, value in kinds.items() if value}
 
 
 def with_unmerged(decisions: list[Apart], papers: Mapping[str, Merged], ids: Sequence[str]) -> list[Apart]:

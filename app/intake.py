@@ -13,7 +13,7 @@ from app.manifest import is_whole
 from corpus.editions import new_records
 from corpus.errors import FileError, RequestError
 from corpus.formats.columns import Columns
-from corpus.merging import merged
+from corpus.merging import Merged, merged
 from corpus.paper import AsRead, Paper, Record, Skipped
 from corpus.progress import Progress
 from corpus.reading import VENDORS_COLUMNS, read_source
@@ -52,17 +52,14 @@ def next_papers(
     """The draft's papers, the names of their files, and whether the records or their merging changed."""
     before = load_accounting(previous) if previous and is_whole(previous, previous.accounting) else Accounting()
     known = store.reader().records()
-    files, added = _add(intake, known, before.files, store, progress)
-    records = known + added + store.add_records(intake.stored)
+    files, records = _add(intake, known, before.files, store, progress)
+    records += store.add_records(intake.stored)
     if intake.remove_files:
         files, records = _without_files(intake.remove_files, files, records, store)
     apart = decisions.load_decisions(library)
     papers = merged(records, apart)
     if intake.remove:
-        named = [papers[id_] for id_ in decisions.papers_named(papers, intake.remove)]
-        leaving = {record.digest: record for paper in named for record in paper.records + paper.editions}
-        store.remove_records(leaving.values())
-        records = [record for record in records if record.digest not in leaving]
+        records = _without_papers(intake.remove, papers, records, store)
     if intake.unmerge or intake.remerge:
         apart = decisions.with_remerged(decisions.with_unmerged(apart, papers, intake.unmerge), papers, intake.remerge)
         decisions.save_decisions(library, apart)
@@ -72,10 +69,22 @@ def next_papers(
     save_json(draft.accounting, accounting)
     final = {file.digest: file for file in accounting.files}
     intake.accounts = [file if file.error else final[file.digest] for file in intake.accounts]
-    new_files = final.keys() - {"", *(file.digest for file in before.files)}
-    has_changed = len(records) != len(known) or apart != before.kept_apart or bool(new_files or intake.remove_files)
+    has_changed = accounting != before or {r.digest for r in records} != {r.digest for r in known}
     sources = sorted({record.source for record in records})
     return {id_: each.paper for id_, each in papers.items()}, sources, has_changed
+
+
+def _without_papers(
+    ids: Sequence[str], papers: dict[str, Merged], records: list[Record], store: StoreWriter
+) -> list[Record]:
+    """Records that PubMed withdrew belong to no paper, but the graph still holds them."""
+    named = [papers[id_] for id_ in decisions.papers_named(papers, ids)]
+    leaving = {record.digest: record for each in named for record in each.records + each.editions}
+    pmids = {each.paper.pmid for each in named}
+    withdrawn = {(record.format, record.pmid) for record in records if record.deleted and record.pmid in pmids}
+    leaving |= {r.digest: r for r in records if (r.format, r.pmid) in withdrawn and not r.deleted}
+    store.remove_records(leaving.values())
+    return [record for record in records if record.digest not in leaving]
 
 
 def _without_files(
@@ -90,42 +99,42 @@ def _without_files(
 def _add(
     intake: Intake, known: list[Record], before: list[FileAccount], store: StoreWriter, progress: Progress
 ) -> tuple[list[FileAccount], list[Record]]:
-    """All of the library's accounts, and the records that are new."""
+    """All of the library's accounts, and all of its records."""
     files = {file.digest or file.name: file for file in before}
     now: dict[str, FileAccount] = {}
-    by_name, added = defaultdict(list), []
+    by_name = defaultdict(list)
     for record in known:
         by_name[record.source].append(record)
     for source in intake.sources:
-        files.pop(source.name, None)  # an earlier failure
         try:
             digest = source.digest()
             # A copy is the same file, whatever it is called: its records must not count twice.
             account = files.get(digest) or FileAccount(source.name, digest, added=date.today().isoformat())
             if account.name != source.name:
                 progress.note(f"{source.name} was added before, as {account.name}.")
-            account, new = _read(replace(source, name=account.name), account, by_name, intake.columns, store, progress)
+            named, columns = replace(source, name=account.name), intake.columns.for_file(account.columns)
+            account, by_name[named.name] = _read(named, account, by_name[named.name], columns, store, progress)
+            files.pop(source.name, None)  # an earlier failure
         except FileError as error:
-            account, new = FileAccount(source.name, error=error.problem), []
+            account = FileAccount(source.name, error=error.problem)
         files[account.digest or account.name] = account
         now[account.digest or account.name] = account
-        by_name[account.name] += new
-        added += new
     intake.accounts = list(now.values())
     if all(account.error for account in intake.accounts):
         intake.check()
-    return list(files.values()), added
+    return list(files.values()), [record for own in by_name.values() for record in own]
 
 
 def _read(
     source: Source,
     account: FileAccount,
-    by_name: dict[str, list[Record]],
+    known: list[Record],
     columns: Columns,
     store: StoreWriter,
     progress: Progress,
 ) -> tuple[FileAccount, list[Record]]:
-    skipped = list(source.lacks)
+    """The file's account, and all the records that its name has now."""
+    skipped, digests = list(source.lacks), set()
     format_, usable, deletions = "", 0, 0
 
     def counted() -> Iterator[AsRead]:
@@ -136,11 +145,14 @@ def _read(
             else:
                 format_, is_notice = read.record.format, read.record.deleted
                 usable, deletions = usable + (not is_notice), deletions + is_notice
+                digests.add(read.record.digest)
                 yield read
 
-    known = by_name.get(source.name, [])
     new = store.add_records(new_records(progress.track(counted(), f"Reading {source.name}"), known))
-    stored = sum(record.batch == account.digest and not record.deleted for record in known + new)
-    read = max(usable, stored) + len(skipped)  # more are stored if it was read before with other columns
-    repeats = max(usable - stored, 0)
-    return replace(account, format=format_, read=read, repeats=repeats, deletions=deletions, skipped=skipped), new
+    # Reading the same file by other columns replaces the earlier reading.
+    if misread := {r.digest: r for r in known if r.batch == account.digest and r.digest not in digests}:
+        store.remove_records(misread.values())
+    records = [record for record in known + new if record.digest not in misread]
+    stored = sum(record.batch == account.digest and not record.deleted for record in records)
+    account = replace(account, format=format_, columns=columns.used, deletions=deletions, skipped=skipped)
+    return replace(account, read=usable + len(skipped), repeats=usable - stored), records

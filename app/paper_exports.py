@@ -1,5 +1,6 @@
 """All of a search's hits as a file, with what it takes to report the search."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -54,8 +55,8 @@ def export(snapshot: Snapshot, request: SearchRequest, format_: str, not_in: Seq
     numbers: list[int] = hits.ranked.tolist()
     lines = _report(snapshot, request, hits)
     if not_in:
-        earlier = {id_ for path in not_in for id_ in _ids_in(path)}
-        numbers = [number for number in numbers if not _is_among(papers[number], earlier)]
+        earlier = _numbers_of({id_ for path in not_in for id_ in _ids_in(path)}, papers)
+        numbers = [number for number in numbers if number not in earlier]
         lines.append(f"Exported: {len(numbers)}, those not in {', '.join(path.name for path in not_in)}")
     if name == "xlsx" and len(numbers) > MAX_ROWS:
         raise RequestError(f"A sheet holds {MAX_ROWS:,} papers at most. Choose csv.")
@@ -96,5 +97,12 @@ def _ids_in(export: Path) -> Iterator[str]:
             raise
 
 
-def _is_among(paper: Paper, ids: Collection[str]) -> bool:
-    return any(id_ in ids for id_ in (paper.id, *paper.former_ids, f"doi:{paper.doi}" if paper.pmid else ""))
+def _numbers_of(ids: Collection[str], papers: Rows[Paper]) -> set[int]:
+    """A DOI names a paper of another id only if no other has it: a conference's abstracts may share one."""
+    numbers, by_doi = set(), defaultdict(list)
+    for number, paper in enumerate(papers):
+        if any(id_ in ids for id_ in (paper.id, *paper.former_ids)):
+            numbers.add(number)
+        if f"doi:{paper.doi}" in ids:
+            by_doi[paper.doi].append(number)
+    return numbers | {own[0] for own in by_doi.values() if len(own) == 1}

@@ -22,7 +22,7 @@ RULES = ("pmid", "pmcid", "doi", "text", "title")  # the surest first
 _RELATED = 0.3  # databases word or translate a title differently, but not more than this
 _SIMILAR = 0.5
 _ALIKE = 0.8
-_ABSTRACT_LENGTH = 300  # characters; a shorter one may be a publisher's stock phrase
+ABSTRACT_LENGTH = 300  # characters; a shorter one may be a publisher's stock phrase
 _MANY = 50  # different records of one paper are too many to believe, or to compare
 _TITLE_WORDS = 3  # a shorter title, such as "Authors' reply", identifies nothing
 
@@ -53,6 +53,7 @@ def content_id(record: Record) -> str:
     # A title alone ("Reply") is too little to call two records the same paper.
     text = record.abstract or record.body or record.source_ids
     content = [record.title, text, record.year, record.journal, record.volume, record.pages, record.authors]
+    content += [record.issue] if record.issue and not record.pages else []
     return f"hash:{hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]}"
 
 
@@ -129,7 +130,9 @@ def _candidates(records: Sequence[Record]) -> Iterator[tuple[str, list[Record]]]
     ]
     for rule, (key, agree, stricter_key) in zip(RULES, rules, strict=True):
         for same in _sharing(records, key):
-            distinct = {(r.title, r.authors[:1], r.journal, r.volume, r.pages, r.abstract, r.revision): r for r in same}
+            distinct = {
+                (r.title, r.authors[:1], r.journal, r.volume, r.issue, r.pages, r.abstract, r.revision): r for r in same
+            }
             is_doubtful = len(distinct) > _MANY or not all(agree(a, b) for a, b in combinations(distinct.values(), 2))
             yield from ((rule, part) for part in (_sharing(same, stricter_key) if is_doubtful else [same]))
 
@@ -147,11 +150,13 @@ def _may_share_a_pmid(a: Record, b: Record) -> bool:
 
 
 def _may_share_a_doi(a: Record, b: Record) -> bool:
-    """All the abstracts of a conference may have one DOI."""
-    if _authors_differ(a, b):
+    """All the abstracts of a conference may have one DOI, and one author may have several of them."""
+    if _title(a) != _title(b) and _differ(a.abstract, b.abstract, _SIMILAR) and _are_abstracts(a, b):
+        return False
+    if _authors_differ(a, b) or _numbers_differ(_first_page(a), _first_page(b)):
         return not _differ(a.title, b.title, _ALIKE)
     # A title may be translated, or misread from a PDF.
-    is_same_text = min(len(a.abstract), len(b.abstract)) > _ABSTRACT_LENGTH and resemble(a.abstract, b.abstract, _ALIKE)
+    is_same_text = _are_abstracts(a, b) and resemble(a.abstract, b.abstract, _ALIKE)
     return is_same_text or not _differ(a.title, b.title, _RELATED)
 
 
@@ -159,6 +164,8 @@ def _may_share_a_title(a: Record, b: Record) -> bool:
     """A conference abstract and the later article often have the same title, year and first author."""
     places = [(a.volume, b.volume), (_first_page(a), _first_page(b))]
     if any(x and y and x != y for x, y in places) or _differ(a.abstract, b.abstract, _SIMILAR):
+        return False
+    if not (a.pages and b.pages) and _numbers_differ(a.issue, b.issue):  # a column keeps its title all year
         return False
     first, second = ([_stems(r.journal), _stems(r.journal_abbreviation or r.journal)] for r in (a, b))
     return all(x and y for x, y in places) or not (a.journal and b.journal) or any(x in second for x in first)
@@ -172,6 +179,16 @@ def _title_year_and_author(record: Record) -> Hashable:
 
 def _differ(a: str, b: str, share: float) -> bool:
     return bool(a and b) and a != b and not resemble(a, b, share)
+
+
+def _numbers_differ(a: str, b: str) -> bool:
+    """Databases write one issue or page as S1, Suppl 1 or e1, so only the digits count."""
+    first, second = (re.findall(r"[1-9][0-9]*", text) for text in (a, b))
+    return bool(first and second) and set(first).isdisjoint(second)
+
+
+def _are_abstracts(a: Record, b: Record) -> bool:
+    return min(len(a.abstract), len(b.abstract)) > ABSTRACT_LENGTH
 
 
 def _authors_differ(a: Record, b: Record) -> bool:

@@ -39,8 +39,7 @@ class Fetch:
 
     def query(self, query: str, progress: Progress, only_new: bool = False) -> None:
         name = source_name(query)
-        saved = load_queries(self._library.folder).get(query, SavedQuery())
-        had = saved.pmids if only_new else {paper.pmid for paper in self._papers() if name in paper.sources}
+        had = self._not_new(query) if only_new else {paper.pmid for paper in self._papers() if name in paper.sources}
         with progress.stage("Searching PubMed"):
             if (count := self._eutils.search(query, retmax="0").count) > MAX_HITS:
                 raise RequestError(
@@ -56,7 +55,8 @@ class Fetch:
         )
         if len(found.pmids) < found.count:
             self._problems.append(f"{name} listed {len(found.pmids):,} of its {found.count:,} hits. Fetch it again.")
-        self._runs[query] = Run(date.today().isoformat(), found.count, len(came), found.reading), came
+        settled = came | had.intersection(found.pmids)
+        self._runs[query] = Run(date.today().isoformat(), found.count, len(came), found.reading), settled
 
     def update(self, progress: Progress) -> None:
         if not (queries := load_queries(self._library.folder)):
@@ -89,9 +89,9 @@ class Fetch:
         changed = bool(self._sources) and changes.take_in(self._library, self.intake, train, progress)
         self.intake.check()
         queries = load_queries(self._library.folder)
-        for query, (run, came) in self._runs.items():
+        for query, (run, settled) in self._runs.items():
             saved = queries.get(query, SavedQuery())
-            queries[query] = SavedQuery((*saved.runs, run), saved.pmids | came)
+            queries[query] = SavedQuery((*saved.runs, run), saved.pmids | settled)
         if self._runs:
             save_queries(self._library.folder, queries)
         for download in self._downloads:
@@ -110,6 +110,12 @@ class Fetch:
             some = ", ".join(missing[:10]) + " and others" * (len(missing) > 10)
             self._problems.append(f"{name}: no record came for {len(missing):,} PMIDs ({some}). They may be withdrawn.")
         return set(pmids) - set(missing)
+
+    def _not_new(self, query: str) -> set[str]:
+        """What this query has brought, and what any has brought that is no longer there."""
+        queries = load_queries(self._library.folder)
+        brought = set[str]().union(*(saved.pmids for saved in queries.values()))
+        return brought.difference(paper.pmid for paper in self._papers()) | queries[query].pmids
 
     def _papers(self) -> Iterable[Paper]:
         return SavedKnowledge(generation.knowledge).papers if (generation := self._library.current()) else ()

@@ -18,6 +18,7 @@ _ENTRY = re.compile(rf"\s*{_START}(?:([^=,]*),)?")
 _NEXT_ON_THE_LINE = re.compile(r"(?<=\})(?=\s*@[A-Za-z]+\{[^\s,={}]+,)")
 _FIELD = re.compile(r"[\s,]*(?:%.*\n\s*)*([A-Za-z][\w.:+ -]{0,60}?)\s*=\s*")
 _FIELD_LINE = re.compile(r"\n[ \t]*(?=[A-Za-z][\w-]*\s*=\s*[{\"])")
+_END = re.compile(r"[\s,]*+[})][ \t,]*+\n(?!\s*+[A-Za-z][\w-]*\s*=)")
 _BARE = re.compile(r"[^\s,#{}()\"]*")
 _MORE = re.compile(r"\s*#\s*")
 _BRACES = re.compile(r'\\.|[{}"]')
@@ -150,6 +151,8 @@ def _values(text: str, at: int, strings: dict[str, str]) -> dict[str, list[str]]
                     break
                 at = more.end()
             values[field[1].lower()].append(value)
+        elif _END.match(text, at):  # what follows may be an entry that was commented out
+            return values
         elif further := _FIELD_LINE.search(text, at):  # a stray brace closed a value early
             at = further.end()
         else:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import date, timedelta
 
 from corpus.errors import RequestError
@@ -65,10 +66,21 @@ def key_of(heading: str) -> str:
 class Columns:
     def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
         """`chosen` gives the column for a field, where no vendor calls it so."""
-        self.chosen = dict(chosen or {})
-        self.unseen = dict(self.chosen)  # that no table has had so far
-        if unknown := self.chosen.keys() - COLUMNS.keys():
+        self._choices = list((chosen or {}).items())
+        self.unseen = dict(self._choices)  # that no table has had so far
+        self.used: dict[str, str] = {}
+        if unknown := self.unseen.keys() - COLUMNS.keys():
             raise RequestError(f"There is no field {min(unknown)}. Choose from: {', '.join(COLUMNS)}.")
+
+    def for_file(self, earlier: Mapping[str, str]) -> "Columns":
+        """A file keeps the columns that it was read by, unless others of its own are chosen now."""
+        own = copy(self)
+        own._choices, own.used = [*earlier.items(), *self._choices], {}
+        return own
+
+    def chosen_among(self, headings: Sequence[str]) -> dict[str, str]:
+        keys = set(map(key_of, headings)) if self._choices else ()
+        return dict(sorted({field: name for field, name in self._choices if key_of(name) in keys}.items()))
 
     def layout(self, headings: Sequence[str]) -> dict[str, list[int]]:
         """Each field's columns, the best first."""
@@ -78,11 +90,13 @@ class Columns:
             names = {field: list(tags) for field, tags in web_of_science.TAGS.items()}
         elif "utuniquewosid" in keys:
             names["publication_types"] = ["Document Type"]  # its Publication Type is a letter
-        chosen = {field: [name] for field, name in self.chosen.items() if key_of(name) in keys}
-        self.unseen = {field: name for field, name in self.unseen.items() if field not in chosen}
-        taken = {key_of(name) for (name,) in chosen.values()}
+        chosen = self.chosen_among(headings)
+        self.used |= chosen
+        for field, _ in chosen.items() & self.unseen.items():
+            del self.unseen[field]
+        taken = set(map(key_of, chosen.values()))
         wanted = {field: [key for key in map(key_of, own) if key not in taken] for field, own in names.items()}
-        wanted |= {field: [key_of(name)] for field, (name,) in chosen.items()}
+        wanted |= {field: [key_of(name)] for field, name in chosen.items()}
         found = {
             field: [n for want in dict.fromkeys(own) for n, key in enumerate(keys) if key == want]
             for field, own in wanted.items()

@@ -32,7 +32,7 @@ class JsonLines:
 
     def __init__(self, columns: Columns) -> None:
         self._layout = lru_cache(64)(columns.layout)
-        self._chosen = json.dumps(columns.chosen).encode() if columns.chosen else b""
+        self._chosen = lru_cache(64)(columns.chosen_among)
 
     def recognises(self, head: str) -> bool:
         return head.startswith("{") and not head.startswith("{\\rtf")
@@ -42,18 +42,16 @@ class JsonLines:
             if line := raw_line.strip():
                 place = f"line {number}"
                 try:
-                    yield AsRead(self._record(json.loads(line, strict=False)), self._chosen + line.encode(), place)
+                    row = _row(json.loads(line, strict=False))
+                    chosen = self._chosen(tuple(row))
+                    yield AsRead(self._record(row), ((json.dumps(chosen) if chosen else "") + line).encode(), place)
                 except json.JSONDecodeError as error:
                     problem = f"this is not valid JSON ({error.msg}). Each line must be one whole object"
                     yield Skipped(f"{place}, column {error.colno}", problem)
                 except (ValueError, RecursionError) as error:
                     yield Skipped(place, str(error))
 
-    def _record(self, line: object) -> Record:
-        if not isinstance(line, dict):
-            raise ValueError("this is not a JSON object. Write one object for each paper")
-        metadata = line.get("metadata")
-        row = line | {k: v for k, v in metadata.items() if k not in line} if isinstance(metadata, dict) else line
+    def _record(self, row: dict[str, object]) -> Record:
         entries = list(row.items())
         layout = self._layout(tuple(row))
         fields = fields_in({field: [_cell(field, *entries[n]) for n in own] for field, own in layout.items()})
@@ -77,6 +75,13 @@ def write(papers: Iterable[Paper], report: str) -> Iterator[bytes]:
         line |= {"year": paper.year, "mesh_ids": [heading.descriptor for heading in paper.headings]}
         line |= {"source_ids": paper.source_ids, "body": paper.body} | ({} if number else {"search": report})
         yield msgspec.json.encode(line) + b"\n"
+
+
+def _row(line: object) -> dict[str, object]:
+    if not isinstance(line, dict):
+        raise ValueError("this is not a JSON object. Write one object for each paper")
+    metadata = line.get("metadata")
+    return line | {k: v for k, v in metadata.items() if k not in line} if isinstance(metadata, dict) else line
 
 
 def _cell(field: str, key: str, value: object) -> str | list[str]:

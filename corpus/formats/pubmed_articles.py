@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import cast
 
 from lxml import etree
@@ -17,6 +18,8 @@ _AS_NLM_WRITES = re.compile(
     rb"""(?i)(\xef\xbb\xbf)?(<\?xml version=.1\.0.( encoding=.utf-8.)?[ ]*\?>)?\s*(<!DOCTYPE[^>\[]*>)?"""
     rb"""\s*<PubmedArticleSet( source="[^"]*")?>"""
 )
+_SPACED_END = re.compile(rb"</\w++\s")
+_ODD_ATTRIBUTE = re.compile(rb"""=(?:(?<=\s=)"|\s++"|\s*+')""")
 _BLOCK_BYTES = 1 << 20
 
 
@@ -27,17 +30,35 @@ def articles(stream: Stream) -> Iterator[tuple[int, bytes] | Skipped]:
         return
     parser = etree.XMLParser(resolve_entities=False)
     for line, piece in _pieces(stream):
-        try:
-            yield line, piece if _is_ordinary(piece) else _respelled(etree.fromstring(piece, parser))
-        except etree.XMLSyntaxError as error:
-            cause = error.msg.partition(", line")[0]
-            yield Skipped(f"line {line}", f"the record's XML is malformed ({cause}). Export it again")
+        if _is_ordinary(piece):
+            yield line, piece
+        elif isinstance(parsed := _parsed(line, piece, parser), Skipped):
+            # A record that breaks off has swallowed the next.
+            starts = [found.start() for found in _OPENING.finditer(piece) if found[1]]
+            for start, end in pairwise([*starts, len(piece)]):
+                yield _parsed(line, piece[start:end], parser)
+                line += piece.count(b"\n", start, end)
+        else:
+            yield parsed
+
+
+def _parsed(line: int, piece: bytes, parser: "etree.XMLParser") -> tuple[int, bytes] | Skipped:
+    try:
+        return line, _respelled(etree.fromstring(piece, parser))
+    except etree.XMLSyntaxError as error:
+        cause = error.msg.partition(", line")[0]
+        return Skipped(f"line {line}", f"the record's XML is malformed ({cause}). Export it again")
 
 
 def _is_ordinary(piece: bytes) -> bool:
-    """Every element is closed, and no attribute is in single quotes. A comment or CDATA upsets the count too."""
+    """Every element is closed, tags have no single quotes or stray spaces, and there is no comment or CDATA."""
     unclosed = piece.count(b"<") - 2 * piece.count(b"</")
-    return (not unclosed or unclosed == piece.count(b"/>")) and (b"'" not in piece or b"='" not in piece)
+    if unclosed and unclosed != piece.count(b"/>"):
+        return False
+    # Looking for one byte is much quicker than looking for two.
+    if any(mark in piece and b"<" + mark in piece for mark in (b"!", b"?")):
+        return False
+    return not (_SPACED_END.search(piece) or _ODD_ATTRIBUTE.search(piece))
 
 
 def _pieces(stream: Stream) -> Iterator[tuple[int, bytes]]:

@@ -8,8 +8,8 @@ of these elements can hold another of its own name.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from html import unescape
 from typing import NamedTuple
-from xml.sax.saxutils import unescape
 
 from corpus.dates import iso_date
 from corpus.fields import unique

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from corpus.cells import guarded, unguarded
 from corpus.errors import FormatError
 from corpus.fields import fields_of, record_of
-from corpus.files import MAX_LINE_LENGTH, Stream, head, lines_of
+from corpus.files import MAX_LINE_LENGTH, Stream, check_record_size, head, lines_of
 from corpus.formats.columns import COLUMNS, Columns, cell_of, fields_in
 from corpus.paper import AsRead, Paper, Reading, Skipped
 
@@ -21,6 +21,7 @@ ADVICE = "Name its columns, as in `--column title=Name --column abstract=Summary
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30  # rows; Embase writes the query above it
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*+')
 _UNWRITTEN = ("last_page", "mixed_keywords", "mesh_ids", "citation", "note", "database")
 _WRITTEN = {field: names.split("|")[0] for field, names in COLUMNS.items() if field not in _UNWRITTEN}
 _WRITTEN |= {"sources": "Source Files", "added": "Added"}
@@ -82,6 +83,7 @@ def read_rows(format_: str, rows: Iterable[Row], columns: Columns) -> Iterator[R
         raise FormatError(f"the table has no column of titles or abstracts. {ADVICE}")
     number = max(candidates, key=lambda n: len(layouts[n]))
     headings, layout = [cell.strip() for cell in above[number][1]], layouts[number]
+    chosen = columns.chosen_among(headings)
     is_embase = any(heading.startswith(("Emtree", "Embase")) for heading in headings)
     continued = [n for n, heading in enumerate(headings) if heading.endswith(CONTINUED)]
     for place, written in chain(above[number + 1 :], rows):
@@ -100,7 +102,7 @@ def read_rows(format_: str, rows: Iterable[Row], columns: Columns) -> Iterator[R
         except ValueError as error:
             yield Skipped(place, str(error))
         else:
-            original = [columns.chosen, {heading: cell for heading, cell in zip(headings, cells, strict=False) if cell}]
+            original = [chosen, {heading: cell for heading, cell in zip(headings, cells, strict=False) if cell}]
             yield AsRead(record_of(format_, fields), json.dumps(original).encode(), place)
 
 
@@ -125,8 +127,22 @@ def csv_line(cells: list[str]) -> bytes:
 
 def _unquoted_rows(stream: Stream) -> Iterator[Row]:
     """Web of Science quotes nothing, so a cell may begin with a stray mark. Excel adds quotes when it saves."""
-    for number, line in enumerate(lines_of(stream), start=1):
+    lines, width = enumerate(lines_of(stream), start=1), 0
+    for number, line in lines:
         cells = line.rstrip("\n").split("\t")
+        width = width or len(line.rstrip().split("\t"))
+        # A short row that ends within quotes goes on: the cell has a line break.
+        while len(cells) < width and _OPEN_QUOTE.fullmatch(cells[-1]):
+            parts, size = [cells.pop()], 0
+            for _, more in lines:
+                part, *rest = more.rstrip("\n").split("\t")
+                parts.append(part)
+                check_record_size(size := size + len(more), number)
+                if rest or not _OPEN_QUOTE.fullmatch(f'"{part}'):
+                    break
+            else:
+                raise FormatError(f"the file ends within the row on line {number}. Export it again.")
+            cells += ["\n".join(parts), *rest]
         yield f"line {number}", [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 

@@ -141,3 +141,20 @@ def test_real_answers_are_understood(pubmed, real_data):
     for name, cause in (("epost2", "Invalid db name"), ("esummary8", "server said"), ("efetch_pmc", "not of the kind")):
         with pytest.raises(FileError, match=cause):
             replaying(f"eutils/{name}.xml", retries.ATTEMPTS).fetch(["1"])
+
+
+def test_an_update_does_not_bring_back_what_another_query_brought(pubmed, blank):
+    fetch(blank, "cadmium")
+    pubmed.days[9] = "2022/01/01"
+    fetch(blank, "zinc")
+    command(blank, "remove", "9")
+    fetch(blank, "--update")
+    assert "pmid:9" not in papers_of(blank)
+
+
+def test_a_query_that_is_saved_anew_knows_what_it_brought(pubmed, blank):
+    fetch(blank, "zinc")
+    fetch(blank, "zinc", "--forget")
+    fetch(blank, "zinc")
+    command(blank, "remove", "2")
+    assert "Nothing changed" in fetch(blank, "--update").stdout

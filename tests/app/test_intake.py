@@ -179,3 +179,68 @@ def test_an_export_can_leave_out_earlier_ones_even_after_a_merge(blank, tmp_path
     assert (
         create_app(blank).test_client().post("/export/papers.nbib", json={"q": "new[ti]"}).data.startswith(b"PMID- 2")
     )
+
+
+def test_naming_columns_later_replaces_a_tables_reading_for_good_and_touches_no_other(blank, tmp_path):
+    (folder := tmp_path / "tables").mkdir()
+    (folder / "mine.csv").write_text("Title,Year,Summary\nZinc,2020,It works.\nIron,2021,It fails.\n")
+    (folder / "other.csv").write_text("Title,Year\nLead,2020\n")
+    write_papers(folder / "other.jsonl", [{"title": "Tin"}])
+    add(blank, folder)
+    before, others = numbers(blank), {record for record in stored(blank) if record.source != "mine.csv"}
+    command(blank, "add", folder, "--no-train", "--column", "abstract=Summary")
+    assert not add(blank, folder)
+    assert sorted(paper.abstract for paper in papers_of(blank).values()) == ["", "", "It fails.", "It works."]
+    assert (numbers(blank), len(stored(blank))) == (before, 4)
+    assert others < set(stored(blank))
+
+
+def test_an_unreadable_file_is_accounted_for_when_nothing_else_is_new(blank, exports):
+    add(blank, exports)
+    (exports / "empty.ris").touch()
+    with pytest.raises(FileError, match="empty"):
+        add(blank, exports)
+    assert "empty.ris" in numbers(blank)
+    generation = blank.published().name
+    with pytest.raises(FileError, match="empty"):
+        add(blank, exports)
+    assert blank.published().name == generation
+
+
+def test_a_removed_paper_takes_its_withdrawn_record_along(blank, tmp_path):
+    (tmp_path / "a.xml").write_text(pubmed_xml(article(1, "Zinc"), "<DeleteCitation><PMID>1</PMID></DeleteCitation>"))
+    add(blank, tmp_path / "a.xml", write_papers(tmp_path / "b.jsonl", [{"pmid": 1, "title": "Zinc"}]))
+    changes.remove_papers(blank, ["1"])
+    assert [record.title for record in stored(blank)] == [""]
+
+
+def test_a_record_that_is_still_in_its_file_is_not_replaced(blank, tmp_path):
+    rows = [{"id": "Doe2020", "title": f"Zinc for pneumonia in young children, part {n}"} for n in (1, 2)]
+    add(blank, write_papers(tmp_path / "mine.jsonl", rows[:1]))
+    add(blank, write_papers(tmp_path / "mine.jsonl", rows[::-1]))
+    assert len(papers_of(blank)) == 2
+    add(blank, write_papers(tmp_path / "mine.jsonl", [row | {"year": 2020} for row in rows]))
+    assert [paper.year for paper in papers_of(blank).values()] == [2020, 2020]
+    assert [file.removed for file in load_accounting(blank.published()).files] == [0, 0, 0]
+
+
+def test_a_stock_phrase_does_not_make_one_paper_the_correction_of_another(blank, tmp_path):
+    for title in ("Zinc in rats", "Asthma in children"):
+        add(blank, write_papers(tmp_path / "corpus.jsonl", [{"id": 1, "title": title, "text": "Not available."}]))
+    assert len(papers_of(blank)) == 2
+
+
+def test_a_pmid_does_not_name_the_paper_that_a_file_numbers_so(blank, tmp_path):
+    add(blank, write_papers(tmp_path / "mine.jsonl", [{"id": "12", "title": "Zinc"}, {"id": "7", "title": "Iron"}]))
+    for id_ in ("pmid:12", "007"):
+        with pytest.raises(RequestError, match="has no paper"):
+            changes.remove_papers(blank, [id_])
+
+
+def test_an_export_does_not_leave_out_a_paper_for_sharing_an_exported_ones_doi(blank, tmp_path):
+    first, second = tmp_path / "first.ris", tmp_path / "second.ris"
+    add(blank, write_papers(tmp_path / "a.jsonl", [{"doi": "10.1000/meeting", "title": "Zinc in rats"}]))
+    command(blank, "export", "papers", "-o", first)
+    add(blank, write_papers(tmp_path / "b.jsonl", [{"doi": "10.1000/meeting", "title": "Asthma", "pmid": 5}]))
+    command(blank, "export", "papers", "-o", second, "--not-in", first)
+    assert [read.record.title for read in read_records(second)] == ["Asthma"]

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -220,3 +221,25 @@ def test_one_real_search_agrees_across_its_five_exports(real_data):
     exports = [[read.record for read in read_records(real_data / "formats" / name)] for name in names]
     fields = [sorted((r.doi, r.title, r.abstract, r.authors, r.year, r.volume) for r in own) for own in exports]
     assert all(own == fields[0] for own in fields)
+
+
+def test_web_of_sciences_table_keeps_a_line_break_within_quotes_and_a_stray_mark(tmp_path):
+    rows = ["PT\tAU\tTI\tAB\tPY", 'J\tDoe, J\tZinc\t"One ""a"".\n\nTwo.\nThree."\t2020', 'J\tRoe, R\t"Iron\tText\t2021']
+    records = read_all(tmp_path, "\r\n".join(rows))
+    assert [(r.title, r.abstract, r.year, r.place) for r in records] == [
+        ("Zinc", 'One "a".\nTwo.\nThree.', 2020, "line 2"),
+        ('"Iron', "Text", 2021, "line 6"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["papers.xls", "papers.ods"])
+def test_older_and_open_workbooks(name):
+    [read] = read_records(Path(__file__).parents[1] / "fixtures" / "workbooks" / name)
+    assert_is_the_sample(read.record)
+    assert read.record.published == ("2021-06-21",)
+
+
+@pytest.mark.parametrize("start", ["%@article", "article"])
+def test_a_bibtex_entry_takes_no_field_from_one_that_is_commented_out(tmp_path, start):
+    [record] = read_all(tmp_path, f"@article{{a,\n title={{Zinc}}\n}}\n\n{start}{{b,\n doi={{10.1000/iron}},\n}}\n")
+    assert (record.title, record.doi) == ("Zinc", "")

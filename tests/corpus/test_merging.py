@@ -154,3 +154,24 @@ def test_each_record_is_in_one_paper_and_no_paper_has_conflicting_ids(rows, chan
     for each in papers.values():
         assert all(len({getattr(r, id_) for r in each.records} - {""}) <= 1 for id_ in ("pmid", "pmcid", "doi"))
         assert "0" not in each.paper.source_ids or not {"1", "2"} & set(each.paper.source_ids)
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [{"pages": "S12"}, {"pages": "S98"}],
+        [{"abstract": "Children with pneumonia recovered sooner. " * 9}, {"abstract": "Septic adults died. " * 19}],
+    ],
+)
+def test_one_authors_abstracts_under_a_conferences_doi_stay_apart(others):
+    titles = ["Zinc supplements in children with pneumonia", "Zinc supplements in adults with sepsis"]
+    shared = {"doi": "10.1000/meeting", "authors": ("Doe J",)}
+    assert len(merge([record(title=t, **shared, **own) for t, own in zip(titles, others, strict=True)])) == 2
+
+
+@pytest.mark.parametrize(
+    ("issues", "papers"), [(("1", "2"), 2), (("S1", "Suppl 1"), 1), (("1-2", "2"), 1), (("1", ""), 1)]
+)
+def test_a_column_without_pages_is_told_apart_by_its_issue(issues, papers):
+    shared = {"title": "News from clinical trials", "year": 2020, "authors": ("Doe J",), "journal": "J", "volume": "3"}
+    assert len(merge([record(issue=issue, **shared) for issue in issues])) == papers

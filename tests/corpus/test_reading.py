@@ -57,12 +57,25 @@ def test_pubmed_fields_come_whole_through_markup(tmp_path):
         ("<Journal>", "<VernacularTitle/><Journal><ISSN />"),
         ("<KeywordList>", '<KeywordList><Keyword MajorTopicYN="N"/>'),
         ("><", ">\r\n  <"),
+        ("</ArticleTitle>", "</ArticleTitle\n>"),
+        ('Label="AIM"', 'Label ="AIM"'),
+        ('Label="AIM"', "Label= 'AIM'"),
+        ('IdType="doi"', 'IdType = "doi"'),
+        ("Found.", "Found.<!-- </Abstract> -->"),
+        ("Found.", "Found.<?note </Abstract> ?>"),
+        ("10.1000/OWN", "10.1000&#x2F;OWN"),
     ],
 )
 def test_other_spellings_of_the_xml_give_the_same_record(tmp_path, usual, other):
     records = [read(tmp_path, pubmed_xml(RICH).replace(usual, each))[0] for each in (usual, other)]
     assert usual in pubmed_xml(RICH)
     assert len({replace(record, digest="", place="") for record in records}) == 1
+
+
+def test_a_record_that_breaks_off_takes_no_other_with_it(tmp_path):
+    first, skipped, last = read_all(tmp_path, pubmed_xml(article(1), article(2).partition("</Article>")[0], article(3)))
+    assert (first.pmid, last.pmid) == ("1", "3")
+    assert "malformed" in skipped.reason
 
 
 def test_books_later_fields_and_joined_answers(tmp_path):
