@@ -21,7 +21,7 @@ from queries.snapshot import Snapshot
 CUT_OFF = 0.5
 ALWAYS_KEPT = 20
 
-_PMID = re.compile(r"(?:pmid:?)?(\d{5,9})", re.IGNORECASE)
+_PMID = re.compile(r"(?:pmid:?|(?:https?://)?pubmed\.ncbi\.nlm\.nih\.gov/)?(\d{5,9})/?", re.IGNORECASE)
 _DOI = re.compile(r"(?:doi:|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/[^\s\"]+", re.IGNORECASE)
 
 

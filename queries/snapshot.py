@@ -28,7 +28,7 @@ from queries.facet_ranking import FacetMatcher
 from queries.meanings import MeaningIndex
 from queries.model import Model
 from queries.spelling import Speller
-from queries.strategy import StrategyIndex
+from queries.strategy import StrategyIndex, catalogue_of
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,11 @@ class Snapshot:
     @cached_property
     def strategy_index(self) -> StrategyIndex:
         return StrategyIndex(self.index / "strategies")
+
+    @cached_property
+    def descriptors(self) -> dict[bytes, list[str]]:
+        """It stands here so that a server makes it on opening, and no visitor's strategy waits for it."""
+        return catalogue_of(self.strategy_index, self.vocabulary).descriptors
 
     @cached_property
     def attributes(self) -> AttributeIndex:

@@ -3,6 +3,6 @@
 from queries.strategy.detection import is_strategy
 from queries.strategy.errors import StrategyError
 from queries.strategy.index import StrategyIndex
-from queries.strategy.running import Exact, run
+from queries.strategy.running import Exact, catalogue_of, run
 
-__all__ = ["Exact", "StrategyError", "StrategyIndex", "is_strategy", "run"]
+__all__ = ["Exact", "StrategyError", "StrategyIndex", "catalogue_of", "is_strategy", "run"]

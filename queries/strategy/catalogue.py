@@ -40,7 +40,7 @@ class Catalogue:
             if _in_any_order(name) in map(_in_any_order, names_of(concept)):
                 return concept
         # The lexicon is made for linking: it leaves out everyday words, such as Male, and inverted entry terms.
-        return _best(key, map(self._vocabulary.__getitem__, self._descriptors.get(_squeezed(name), ())))
+        return _best(key, map(self._vocabulary.__getitem__, self.descriptors.get(_squeezed(name), ())))
 
     def like(self, name: str, prefix: str) -> list[Concept]:
         """Those that running text might mean by this name, best first."""
@@ -64,7 +64,8 @@ class Catalogue:
         return [key for key, _ in self._actions.get(action, ())]
 
     @cached_property
-    def _descriptors(self) -> dict[bytes, list[str]]:
+    def descriptors(self) -> dict[bytes, list[str]]:
+        """By every name. Only this can tell that MeSH lacks a heading, and it takes half a second to make."""
         named = defaultdict(list)
         for id_ in self._vocabulary:
             if id_.startswith(DESCRIPTOR):

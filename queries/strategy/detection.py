@@ -5,7 +5,7 @@ import re
 from corpus.subheadings import subheading_named
 from corpus.text import words
 from queries.strategy.foreign import foreign_syntax
-from queries.strategy.lexer import BRACKETED
+from queries.strategy.lexer import BRACKETED, half_width
 from queries.strategy.tags import instead_of, tag_like, tag_named
 
 _QUESTION_WORD = (
@@ -32,6 +32,7 @@ _MOSTLY_NO_TAGS = ("AD", "ALL", "Ab", "Au", "La", "Pa", "Pt", "Sb", "Ta", "Ti") 
 
 def is_strategy(text: str) -> bool:
     """It holds a field tag; or it holds an operator, a wildcard or foreign syntax, and is not plainly prose."""
+    text = half_width(text)
     is_prose = _is_prose(text)
     if any(_is_tag(found, is_prose) for found in BRACKETED.finditer(text)):
         return True

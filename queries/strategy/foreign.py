@@ -71,6 +71,12 @@ _SIGNS = (
         _LINES,
         is_telling=False,
     ),
+    _Sign(
+        r"^ *Search: |\b(?:Filters(?: applied)?|Sort by): ",
+        "a search history's",
+        "Take it out, and write a filter as a term: AND english[la], AND humans[mh].",
+        is_telling=False,
+    ),
     _Sign(r"\|\|?|&&", "Lucene's", "Write the operators as AND, OR and NOT.", is_telling=False),
     _Sign(r"[{}]", "Scopus's", "Put a phrase in quotes, and a group in round brackets.", is_telling=False),
 )

@@ -8,10 +8,11 @@ from queries.strategy.errors import Remarks, Span
 from queries.strategy.tags import tag_named
 
 # Published strategies open with one kind of quote and close with another.
-DOUBLE_QUOTES = '"“”„‟«»″＂'
+DOUBLE_QUOTES = '"“”„‟«»″'
 _SINGLE_QUOTES = "'‘’‚"
 _BLANK = r"\s\u200b-\u200f\u2060\ufeff"  # with what word processors leave unseen
 _ENDS_WORD = rf"{_BLANK}()\[\]{DOUBLE_QUOTES}"
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 QUOTED = re.compile(
@@ -60,6 +61,11 @@ class Token:
     @property
     def span(self) -> Span:
         return self.start, self.end
+
+
+def half_width(text: str) -> str:
+    """East Asian keyboards type brackets and operators in full width. Every character keeps its place."""
+    return text.translate(_FULL_WIDTH)
 
 
 def tokens_of(remarks: Remarks) -> list[Token]:

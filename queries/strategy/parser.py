@@ -15,6 +15,7 @@ MAX_DEPTH = 100  # of brackets; PubMed's query builder adds a pair for each line
 
 _BEFORE_A_TERM = (Kind.OPEN, Kind.OPERATOR)
 _AFTER_A_TERM = (Kind.CLOSE, Kind.OPERATOR, Kind.END)
+_FILTER_WORDS = ("hasabstract", "hasstructuredabstract")
 _QUALIFIED = re.compile(r"(?=\w*[a-z]{3})\w+/\*?([A-Za-z]+(?: [a-z&]+){0,3})")
 
 
@@ -170,6 +171,9 @@ class _Parser:
             raise error(first.span, f"{first.text[0]} is no operator. Write AND, OR or NOT, or take it out.")
         if after.kind is Kind.TAG:
             return
+        for token in run:
+            if token.text.lower() in _FILTER_WORDS:
+                raise error(token.span, "this is one of PubMed's stored filters, which are not supported. Take it out.")
         stands_alone = len(run) == 1 and (not self._last or self._last.kind is not Kind.WORD)
         if stands_alone and re.fullmatch("[0-9]{1,3}", first.text):
             raise error(

@@ -10,10 +10,11 @@ from queries.strategy.catalogue import Catalogue
 from queries.strategy.errors import Remarks
 from queries.strategy.evaluation import Evaluator
 from queries.strategy.index import StrategyIndex
+from queries.strategy.lexer import half_width
 from queries.strategy.parser import parse
 from queries.strategy.resolution import Resolver
 from queries.strategy.tags import Tag
-from queries.strategy.tree import Node, Phrase, Subject, wanted_terms
+from queries.strategy.tree import Node, Phrase, Subject, Term, Value, wanted_terms
 
 # For each field that many records lack: the tags that need it, and what to say of those records.
 _GAPS = {
@@ -41,8 +42,7 @@ class Exact:
 
 
 def run(text: str, index: StrategyIndex, concepts: Concepts, vocabulary: Vocabulary, links: ConceptIndex) -> Exact:
-    remarks = Remarks(text)
-    catalogue = _catalogues.setdefault(index, Catalogue(index.keys, vocabulary))
+    remarks, catalogue = Remarks(half_width(text)), catalogue_of(index, vocabulary)
     tree = Resolver(catalogue, concepts, remarks).resolved(parse(remarks))
     hits = Evaluator(index, catalogue, vocabulary, links, remarks).hits(tree)
     wanted = list(wanted_terms(tree))
@@ -51,10 +51,22 @@ def run(text: str, index: StrategyIndex, concepts: Concepts, vocabulary: Vocabul
     return Exact(
         hits=hits,
         reading=str(tree),
-        notes=[*remarks.notes, *_gaps(tree, index)],
+        notes=[*remarks.notes, *_absent(wanted, index), *_gaps(tree, index)],
         words=list(dict.fromkeys(word for phrase in phrases for word in phrase.words)),
         concepts=list(dict.fromkeys(subject.concept for subject in subjects if subject.concept)),
     )
+
+
+def catalogue_of(index: StrategyIndex, vocabulary: Vocabulary) -> Catalogue:
+    return _catalogues.setdefault(index, Catalogue(index.keys, vocabulary))
+
+
+def _absent(terms: list[Term], index: StrategyIndex) -> list[str]:
+    """Reviewers paste the papers that they know of, to learn which of them the library lacks."""
+    values = (term for term in terms if isinstance(term, Value) and term.tag in (Tag.PMID, Tag.DOI))
+    tags = {id_: value.tag for value in values for id_ in value.text.split()}
+    absent = [id_ for id_, tag in tags.items() if not index.holding(tag, [id_]).any()]
+    return [f"Not in this library ({len(absent):,} of {len(tags):,}): {', '.join(absent)}."] if absent else []
 
 
 def _gaps(tree: Node, index: StrategyIndex) -> list[str]:
