@@ -3,8 +3,8 @@
 All of it counts co-mentions, which prove nothing about what the papers found.
 """
 
-import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +17,7 @@ from corpus.sparse import columns_of
 from ontology.kinds import Kind
 from queries.attributes import ATTRIBUTES, is_study_type
 from queries.facets import FacetValue
-from queries.filters import papers_with, passing, value_of
+from queries.filters import idle_filters, papers_with, passing, value_of
 from queries.hits import Hits, find
 from queries.reading import Named
 from queries.request import SearchRequest
@@ -28,7 +28,6 @@ SIGNIFICANCE = 0.05
 
 _MIN_TOGETHER = 3
 _TESTED_EXACTLY = 5 * MAX_VALUES
-_LOGIC = re.compile(r"\b(or|not|no|without|except|versus|vs)\b", re.IGNORECASE)
 
 Numbers = NDArray[np.intp]
 
@@ -101,11 +100,9 @@ def correlated(
     tests = int(tested.sum())
     p = {n: tests * fisher(together[n], index.paper_counts[n], len(papers), everything) for n in best.tolist()}
     values = []
-    for n in _distinct(snapshot, [n for n in p if p[n] < SIGNIFICANCE], together, count):
+    for n in _distinct(snapshot, facet, [n for n in p if p[n] < SIGNIFICANCE], together, count):
         lift, chance = round(float(together[n] / expected[n]), 2), float(f"{p[n]:.2g}")
-        values.append(
-            Correlate(*_named(snapshot, n, facet), int(together[n]), int(index.paper_counts[n]), lift, chance)
-        )
+        values.append(Correlate(*_named(snapshot, n), int(together[n]), int(index.paper_counts[n]), lift, chance))
     return Correlated(**vars(counted), values=sorted(values, key=lambda value: -value.lift))
 
 
@@ -149,13 +146,12 @@ def _studied(snapshot: Snapshot, request: SearchRequest, hits: Hits) -> tuple[Nu
         of = f"that mention {' and '.join(topic.label for topic in reading.topics)}"
         if reading.unlinked:
             notes.append(f"These words name no concept, and were not counted: {', '.join(reading.unlinked)}.")
-        if logic := _LOGIC.search(request.q):
-            notes.append(f'"{logic[0]}" was not applied. For that, write a strategy with OR or NOT.')
     elif reading.text.strip() or hits.seeds:
         of = "that match best"
         notes.append("No concept is named, so these are the best matches and not an exact count.")
     else:
         of = "in the library"
+    notes += [*reading.notes, *idle_filters(snapshot, request)]
     if reading.spelling:
         notes.append(f"Did you mean: {reading.spelling}")
     filters = [value_of(snapshot, written) for written in request.concept]
@@ -180,7 +176,7 @@ def _side(snapshot: Snapshot, name: str, papers: Numbers, count: int) -> list[Fa
     (present,) = np.nonzero(_concepts_of(snapshot, name) & (counts > 0) & (index.direct_counts > 0))
     ranked = present[np.lexsort((-counts[present], -subjects[present]))].tolist()
     values = [
-        FacetValue(*_named(snapshot, n, name), int(counts[n])) for n in _distinct(snapshot, ranked, counts, count)
+        FacetValue(*_named(snapshot, n), int(counts[n])) for n in _distinct(snapshot, name, ranked, counts, count)
     ]
     return sorted(values, key=lambda value: -value.count)
 
@@ -207,7 +203,7 @@ def _facets(snapshot: Snapshot) -> list[str]:
     return sorted(set(snapshot.concept_index.facets.tolist()) - {""})
 
 
-def _distinct(snapshot: Snapshot, ranked: list[int], counts: Numbers, wanted: int) -> list[int]:
+def _distinct(snapshot: Snapshot, side: str, ranked: list[int], counts: Numbers, wanted: int) -> list[int]:
     """The first few, less those that are the same thing as an earlier one, or only add a level to its papers."""
     ids, vocabulary = snapshot.concept_index.ids, snapshot.vocabulary
 
@@ -216,7 +212,7 @@ def _distinct(snapshot: Snapshot, ranked: list[int], counts: Numbers, wanted: in
         return ids[a] in vocabulary.same(ids[b]) or (is_nested and counts[a] == counts[b])
 
     chosen: list[int] = []
-    for number in ranked:
+    for number in _by_usual_names(snapshot, ranked) if side in ("", *Kind) else ranked:
         if len(chosen) == wanted:
             break
         if not any(repeats(number, earlier) for earlier in chosen):
@@ -236,14 +232,16 @@ def _incidence(snapshot: Snapshot, values: list[FacetValue], papers: Numbers) ->
     return csr_array(np.reshape(masks, (len(values), len(papers))), dtype=np.int32)
 
 
-def _named(snapshot: Snapshot, number: int, side: str) -> tuple[str, str]:
+def _by_usual_names(snapshot: Snapshot, ranked: list[int]) -> Iterator[int]:
     """Where no ontology was asked for, a thing goes by its gene's symbol, or else by its lead."""
+    index, offered = snapshot.concept_index, set(ranked)
+    for number in ranked:
+        same = sorted(snapshot.vocabulary.same(index.ids[number]), key=lambda id_: not id_.startswith("OGG:"))
+        yield next(index.numbers[id_] for id_ in same if index.numbers.get(id_) in offered)
+
+
+def _named(snapshot: Snapshot, number: int) -> tuple[str, str]:
     id_ = snapshot.concept_index.ids[number]
-    if side in ("", *Kind):
-        same = snapshot.vocabulary.same(id_)
-        best = next((each for each in same if each.startswith("OGG:")), same[0])
-        papers = [snapshot.concept_index.papers_under([each]) for each in (id_, best)]
-        id_ = best if np.array_equal(papers[0], papers[1]) else id_  # their descendants may differ
     return id_, snapshot.concepts.label(id_)
 
 

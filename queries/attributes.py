@@ -47,6 +47,14 @@ class Attribute:
         save_matrix(folder / "papers-of-value", matrix.T.tocsr())
         NameIndex.write(folder / "names", list(map(values.restore_key, range(len(values)))))
 
+    def as_stored(self, typed: str) -> str:
+        """NLM's journal is "PloS one", and nobody types that."""
+        return typed if typed in self.values else self._by_lower_case.get(typed.strip().lower(), typed)
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {value.lower(): value for value in self.values}
+
     @cached_property
     def names(self) -> NameIndex:
         return NameIndex(self._folder / "names")

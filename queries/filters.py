@@ -27,7 +27,8 @@ class Value:
 def value_of(snapshot: Snapshot, written: str, parameter: str = "concept") -> Value:
     name, _, label = written.partition(":")
     if name in ATTRIBUTES and label:
-        return Value(written, label, name)
+        label = snapshot.attributes.by_name[name].as_stored(label)
+        return Value(f"{name}:{label}", label, name)
     if written.startswith(classes.PREFIX):
         return Value(written, classes.class_label(snapshot, classes.known_class(snapshot, written)), classes.FACET)
     if (concept := snapshot.concepts.get(written.strip())) is None:
@@ -64,6 +65,19 @@ def papers_with(snapshot: Snapshot, value: Value) -> Mask:
     elif value.label in (attribute := snapshot.attributes.by_name[value.facet]).values:
         mask[columns_of(attribute.papers_of_value, attribute.values[value.label])] = True
     return mask
+
+
+def idle_filters(snapshot: Snapshot, request: SearchRequest) -> list[str]:
+    """Notes on those that no paper can meet. A misspelt `without` would otherwise leave no trace."""
+    values = (value for name in ("concept", "any", "without") for value in values_in(snapshot, request, name))
+    notes = [
+        f"No paper in the library has the {value.facet} “{value.label[:80]}”."
+        for value in values
+        if is_attribute(value) and value.label not in snapshot.attributes.by_name[value.facet].values
+    ]
+    if request.year_from and request.year_to and request.year_from > request.year_to:
+        notes.append(f"The years end before they begin: from {request.year_from} to {request.year_to}.")
+    return notes
 
 
 def passing(snapshot: Snapshot, request: SearchRequest) -> Mask:

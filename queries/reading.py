@@ -1,9 +1,10 @@
 """How a question is read: its words, its concepts, the words that stand in for them, and the facets that fire."""
 
+import re
 from dataclasses import dataclass, field
 
 from corpus.errors import RequestError
-from corpus.text import STOP_WORDS, fold, split
+from corpus.text import STOP_WORDS, fold, split, tidy
 from ontology.lexicon.names import fits
 from ontology.lexicon.spelling import key_of
 from ontology.matching import RELEVANCE_THRESHOLD
@@ -16,6 +17,10 @@ from queries.snapshot import Snapshot
 
 MAX_ALTERNATIVES = 6
 MAX_EXPANDED = 30  # words; a pasted abstract says enough without
+
+_LOGIC = re.compile(r"\b(?:or|not|without|except)\b|(?<!\S)-[^\W\d]{3,}", re.IGNORECASE)
+_PHRASE = re.compile(r'["“]([^"“”]{1,60} [^"“”]{1,60})["”]')
+_CONCEPT_ID = re.compile(r"(?i:MESH|GO|PR|OGG):\w+")
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Reading:
     dropped: list[Named] = field(default_factory=list)
     unlinked: list[str] = field(default_factory=list)  # the words that name none of the topics
     spelling: str | None = None
+    notes: list[str] = field(default_factory=list)  # on what the question asks for and does not get
 
 
 def read(snapshot: Snapshot, request: SearchRequest) -> Reading:
@@ -80,7 +86,19 @@ def read(snapshot: Snapshot, request: SearchRequest) -> Reading:
         dropped=list(dropped.values()),
         unlinked=list(dict.fromkeys(w for w in split("".join(letters))[1::2] if fold(w) not in STOP_WORDS)),
         spelling=snapshot.speller.respelt(question, ((m.start, m.end) for m in mentions)),
+        notes=_unmet(question),
     )
+
+
+def _unmet(question: str) -> list[str]:
+    notes = []
+    if logic := _LOGIC.search(question):
+        notes.append(f'"{logic[0]}" was not applied. For that, write a strategy with OR or NOT.')
+    if phrase := _PHRASE.search(question):
+        notes.append(f'A question\'s quotes are ignored. For the exact phrase, write "{tidy(phrase[1])}"[tiab].')
+    if _CONCEPT_ID.fullmatch(question.strip()):
+        notes.append("No concept of this library has that id, so it was searched as text.")
+    return notes
 
 
 def _lead(snapshot: Snapshot, written: str, parameter: str = "use") -> str:

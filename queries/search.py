@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from queries.facets import Facet, count_facets
-from queries.filters import Value, values_in
+from queries.filters import Value, idle_filters, values_in
 from queries.hits import Hits, find
 from queries.reading import Expansion, Named, Topic
 from queries.reasons import Reasons, reasons_for
@@ -85,7 +85,7 @@ def search(snapshot: Snapshot, request: SearchRequest, hits: Hits | None = None)
 
 def _interpretation(snapshot: Snapshot, request: SearchRequest, hits: Hits) -> Interpretation:
     reading, exact = hits.reading, hits.exact
-    notes = list(exact.notes) if exact else []
+    notes = [*(exact or reading).notes, *idle_filters(snapshot, request)]
     if request.method == "facet" and not exact and reading.text.strip() and not reading.constraints:
         missing = "No paper has the question's concepts" if reading.topics else "The question names no known concept"
         notes.append(f"{missing}, so no facet fired. The hybrid method searches its words too.")

@@ -57,6 +57,12 @@ def test_a_concept_as_a_side_stands_for_its_descendants(snapshot):
         analytics.cross_table(snapshot, SearchRequest(), "illness", "year")
 
 
+def test_a_thing_of_several_ontologies_goes_by_its_usual_name(snapshot):
+    table = analytics.cross_table(snapshot, SearchRequest(), "gene", "process")
+    assert "TP53" in {row.label for row in table.rows}
+    assert "Apoptosis" in {column.label for column in table.columns}
+
+
 def test_the_command_line_has_them_all(library, snapshot):
     total = ask(snapshot, concept=[ZINC, CANCER]).total
     assert f"Papers that mention Zinc and Neoplasms: {total}\n" in run(library, "support", "zinc and cancer").stdout

@@ -108,6 +108,33 @@ def test_a_strategy_gives_exact_hits_and_a_question_stays_one(snapshot):
     assert ask(snapshot, "cadmium NOT zinc", syntax="question").syntax == "question"
 
 
+def test_full_width_brackets_and_operators_are_read_as_such(snapshot):
+    wide = ask(snapshot, "mice ＡＮＤ （zinc OR cadmium［ti］）").interpretation.strategy
+    assert wide == "mice[tw] AND (zinc[tw] OR cadmium[ti])"
+    assert ask(snapshot, "zinc［ti］").syntax == "strategy"
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"q": "zinc not cancer"}, '"not" was not applied'),
+        ({"q": "(zinc or cadmium) and cancer"}, '"or" was not applied'),
+        ({"q": "zinc -cancer"}, '"-cancer" was not applied'),
+        ({"q": "“zinc oxide” in mice"}, 'write "zinc oxide"[tiab]'),
+        ({"q": "GO:9999999"}, "searched as text"),
+        ({"without": "type:Reveiw"}, "has the type “Reveiw”"),
+        ({"year_from": 2010, "year_to": 2005}, "end before they begin"),
+    ],
+)
+def test_what_has_no_effect_gets_a_note(snapshot, fields, said):
+    assert [said in note for note in ask(snapshot, **fields).interpretation.notes] == [True]
+
+
+@pytest.mark.parametrize("question", ["zinc-dependent enzymes at -20 degrees", ZINC])
+def test_a_plain_question_gets_no_note(snapshot, question):
+    assert ask(snapshot, question, concept="year:2005").interpretation.notes == []
+
+
 def test_filters_and_sorting(snapshot):
     years = [r.year for r in ask(snapshot, "zinc", year_from=2005, year_to=2007, sort="oldest").results]
     assert years == sorted(years) and set(years) == {2005, 2006, 2007}
@@ -127,7 +154,10 @@ def test_identifiers_in_the_box_are_looked_up(blank, tmp_path):
     assert [(r.id, r.retracted) for r in ask(snapshot, "https://doi.org/10.1000/a(1)").results] == [
         ("pmid:7654321", False)
     ]
-    assert ask(snapshot, "1234567, 7654321").total == 2
+    assert ask(snapshot, "1234567, https://pubmed.ncbi.nlm.nih.gov/7654321/").total == 2
+    assert ask(snapshot, "1234567, 7654321").interpretation.notes == []
+    notes = ask(snapshot, "1234567 1111111 10.1000/b").interpretation.notes
+    assert notes == ["Not in this library (2 of 3): 1111111, 10.1000/b."]
     assert ids(ask(snapshot, ZINC)) == ["pmid:1234567"]
 
 
