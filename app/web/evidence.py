@@ -9,11 +9,12 @@ from msgspec.structs import asdict
 from app.web import api
 from app.web.addresses import Address, counted_by
 from app.web.parameters import Sides
-from app.web.requests import parameters, search_request, snapshot
+from app.web.requests import SHORT, parameters, refuse_unknown, search_request, snapshot
 from app.web.searching import on_unreadable_strategy, search_state
 from corpus.formats.table import csv_line
 from queries import analytics
 from queries.hits import find
+from queries.request import SearchRequest
 from queries.strategy import StrategyError
 from queries.tallies import facet_titles
 
@@ -55,7 +56,7 @@ def heat_map() -> str:
 @blueprint.get("/export/map.csv")
 def as_csv() -> Response:
     """The evidence map as a table."""
-    table = api.cross(search_request(), parameters(Sides))
+    table = _table()
     rows = [[f"Papers {table.of}, in generation {table.generation}", *(column.label for column in table.columns)]]
     rows += [[row.label, *map(str, cells)] for row, cells in zip(table.rows, table.cells, strict=True)]
     return _download(codecs.BOM_UTF8 + b"".join(map(csv_line, rows)), "csv", "text/csv")  # Excel needs the mark
@@ -64,8 +65,13 @@ def as_csv() -> Response:
 @blueprint.get("/export/map.svg")
 def as_svg() -> Response:
     """The evidence map as a picture."""
-    table = api.cross(search_request(), parameters(Sides))
+    table = _table()
     return _download(render_template("map.svg", table=table, shades=_shades(table)).encode(), "svg", "image/svg+xml")
+
+
+def _table() -> analytics.CrossTable:
+    refuse_unknown((*SearchRequest.__struct_fields__, SHORT, *Sides.__struct_fields__))
+    return api.cross(search_request(), parameters(Sides))
 
 
 def _below(names: list[str], taken: dict[str, str]) -> dict[str, str]:

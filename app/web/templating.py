@@ -31,10 +31,8 @@ SIGNALS = {
     "facets": "Memberships in the lattice",
     "vectors": "Meaning, by MORE's vectors",
     "encoder": "Meaning, by the sentence encoder",
-    "feedback": "Words shared with the best hits",
-    "feedback_vectors": "Meaning shared with the best hits",
-    "like": "Words shared with the chosen papers",
-    "like_vectors": "Meaning shared with the chosen papers",
+    "feedback": "Likeness to the best hits",
+    "like": "Likeness to the chosen papers",
 }
 
 

@@ -12,6 +12,8 @@ from app import changes
 from app.library import Library
 from app.web import create_app, short_addresses
 from app.web.sparql_examples import examples
+from app.web.templating import SIGNALS
+from queries.ranking import FITTED
 from tests.conftest import HOSTILE
 from tests.world import CANCER, ZINC
 
@@ -165,3 +167,35 @@ def test_the_policy_allows_nothing_inline_or_from_elsewhere(site):
 @pytest.mark.parametrize(("header", "prefix"), [("/a/b/", "/a/b"), ("//papers.example", ""), ("/..", "")])
 def test_a_proxy_that_strips_its_prefix_can_name_it(site, header, prefix):
     assert site.post("/", data={"q": "zinc"}, headers={"X-Forwarded-Prefix": header}).location == f"{prefix}/?q=zinc"
+
+
+def test_a_typed_filter_needs_no_capitals(html):
+    page = html("/?without=type:review&concept=journal:oncology letters")
+    assert total(page) == total(html("/?without=type:Review&concept=journal:Oncology Letters")) == 16
+
+
+def test_a_strategys_hit_gives_its_reason(html):
+    def reason(strategy):
+        return html(html(f"/?q={strategy}").get_element_by_id("why-1").get("href").split("#")[0]).find_class("reasons")
+
+    assert "zinc" in reason("zinc[tiab]")[0].findtext("blockquote")
+    assert "exact hit" in reason("review[pt]")[0].text_content()
+
+
+def test_a_page_past_the_end_leads_back(html):
+    assert html("/?q=zinc&offset=9000").xpath("//*[@class='empty']//a/@href") == ["/?q=zinc"]
+
+
+def test_a_download_of_the_map_refuses_a_misspelt_filter(site):
+    assert site.get("/export/map.csv?concpet=type:Review").status_code == 400
+
+
+def test_a_server_reads_meshs_names_before_a_strategy_needs_them(cited, monkeypatch):
+    site = create_app(cited).test_client()
+    site.get("/")
+    monkeypatch.delattr("ontology.vocabulary.Vocabulary.__iter__")
+    assert "no heading" in site.get("/?q=unheard[mh]").text
+
+
+def test_every_signal_has_a_caption():
+    assert set(SIGNALS) == {*vars(FITTED), "like"}
