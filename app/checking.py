@@ -1,9 +1,11 @@
 """Finding what is wrong with a library, and saying what to do about it. It changes nothing."""
 
+from app import decisions
+from app.accounting import load_accounting
 from app.generation import Generation
 from app.library import Library
 from app.manifest import MANIFEST, Damage, damage_in, read_manifest, remedy
-from corpus.errors import LitLatticeError
+from corpus.errors import FileError, LitLatticeError
 from corpus.progress import SILENT, Progress
 
 _NAMED_FILES = 10  # for each remedy
@@ -20,8 +22,16 @@ def check(library: Library, progress: Progress = SILENT) -> str:
         damage = [Damage(generation.folder / MANIFEST, "the file is missing or damaged, so no other can be checked")]
     if damage or manifest is None:
         raise LitLatticeError(_report(generation, damage))
+    _check_decisions(library, generation)
     megabytes = sum(entry.size for entry in manifest.files.values()) / 1e6
     return f"The library is whole: generation {generation.name}, {len(manifest.files):,} files, {megabytes:,.1f} MB."
+
+
+def _check_decisions(library: Library, generation: Generation) -> None:
+    """Without them, the next change would merge again what the user has parted."""
+    file = library.folder / decisions.FILE_NAME
+    if not decisions.load_decisions(library.folder) and not file.exists() and load_accounting(generation).kept_apart:
+        raise FileError(file, "the file is missing. Restore it, or the next change merges those records again.")
 
 
 def _report(generation: Generation, damage: list[Damage]) -> str:

@@ -69,6 +69,9 @@ def paired(short: Sequence[str], full: Sequence[str]) -> list[Name]:
 
 
 def person(family: str, given: str, suffix: str = "") -> Name:
+    rest, _, last = given.rpartition(" ")
+    if rest and not suffix and _IS_SUFFIX(last) and not last.isupper():  # PubMed's "Smith, John A Jr"
+        return Name(person(family, rest, last).short, f"{family}, {given}")
     parts = re.findall(r"[^\W\d_]+", given)
     capitals = "".join(part if part.isupper() and len(part) <= 3 else part[0] for part in parts if not part.islower())
     initials = capitals or "".join(part[0] for part in parts[:1]).upper()

@@ -62,8 +62,11 @@ def check(context: typer.Context) -> None:
     from app import checking
     from app.cli.terminal import TerminalProgress
     from app.library import Library
+    from app.pubmed.saved import load_queries
 
-    print(checking.check(Library(context.obj), TerminalProgress()))
+    found = checking.check(Library(context.obj), TerminalProgress())
+    load_queries(context.obj)
+    print(found)
 
 
 @exports.command("owl")

@@ -18,7 +18,8 @@ _AS_NLM_WRITES = re.compile(
     rb"""(?i)(\xef\xbb\xbf)?(<\?xml version=.1\.0.( encoding=.utf-8.)?[ ]*\?>)?\s*(<!DOCTYPE[^>\[]*>)?"""
     rb"""\s*<PubmedArticleSet( source="[^"]*")?>"""
 )
-_SPACED_END = re.compile(rb"</\w++\s")
+# With an empty group, counting the matches copies no text.
+_END_TAG, _EMPTY_TAG = re.compile(rb"</[\w:]++>()"), re.compile(rb"/>()")
 _ODD_ATTRIBUTE = re.compile(rb"""=(?:(?<=\s=)"|\s++"|\s*+')""")
 _BLOCK_BYTES = 1 << 20
 
@@ -52,13 +53,13 @@ def _parsed(line: int, piece: bytes, parser: "etree.XMLParser") -> tuple[int, by
 
 def _is_ordinary(piece: bytes) -> bool:
     """Every element is closed, tags have no single quotes or stray spaces, and there is no comment or CDATA."""
-    unclosed = piece.count(b"<") - 2 * piece.count(b"</")
-    if unclosed and unclosed != piece.count(b"/>"):
+    unclosed = piece.count(b"<") - 2 * len(_END_TAG.findall(piece))
+    if unclosed and unclosed != len(_EMPTY_TAG.findall(piece)):
         return False
     # Looking for one byte is much quicker than looking for two.
     if any(mark in piece and b"<" + mark in piece for mark in (b"!", b"?")):
         return False
-    return not (_SPACED_END.search(piece) or _ODD_ATTRIBUTE.search(piece))
+    return not _ODD_ATTRIBUTE.search(piece)
 
 
 def _pieces(stream: Stream) -> Iterator[tuple[int, bytes]]:

@@ -152,7 +152,7 @@ def _names(author: str) -> tuple[str, str]:
         return (_text(_inner(author, "CollectiveName")).rstrip(", "),) * 2
     last, given, initials, suffix = person.groups("")
     full = f"{last}, {given or initials}, {suffix}" if given or initials else f"{last}, {suffix}"
-    return plain(f"{last} {initials} {suffix}"), plain(full.rstrip(", "))
+    return plain(f"{last} {initials} {suffix}"), plain(full).rstrip(", ")
 
 
 @lru_cache(_CACHED)

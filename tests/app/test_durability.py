@@ -21,6 +21,7 @@ from benchmarks.durability import Trials, assert_tidy, content, prepare
 from corpus.errors import FileError, LitLatticeError
 from ontology.store.schema import Minter
 from ontology.store.writer import StoreWriter
+from tests.app.commands import command
 from tests.conftest import COMMAND, run
 from tests.world import papers, write_papers
 
@@ -192,6 +193,18 @@ def test_a_store_with_changed_bytes_is_rebuilt_whole_or_not_at_all(prepared, tmp
             assert "backup" in str(error)
         else:
             assert content(damaged) == before
+
+
+def test_check_reads_the_users_decisions_and_saved_queries(small, tmp_path):
+    changes.add_papers(small, [write_papers(tmp_path / f"{n}.jsonl", [{"pmid": 77, "title": n}]) for n in "ab"], False)
+    changes.unmerge(small, ["77"])
+    (small.folder / "pubmed-queries.json").write_text("{")
+    with pytest.raises(FileError, match=r"pubmed-queries\.json: the file is damaged"):
+        command(small, "check")
+    for harm, problem in ((cut, "damaged"), (lose, "missing")):
+        harm(small.folder / "kept-apart.json")
+        with pytest.raises(FileError, match=rf"kept-apart\.json: the file is {problem}"):
+            check(small)
 
 
 def test_a_lost_manifest_stops_only_checking(small):

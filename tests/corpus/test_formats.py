@@ -187,6 +187,7 @@ def test_what_is_no_paper_does_not_pass_for_one(tmp_path, content, cause):
     ("cell", "names"),
     [
         ("Smith, John", ["Smith J"]),
+        ("Smith, John A Jr; Doe, Curtis A 2nd", ["Smith JA Jr", "Doe CA 2nd"]),
         ("Lim SM, Lau Y; STRATIS Investigators.", ["Lim SM", "Lau Y", "STRATIS Investigators"]),
         ("Dos Santos H.B., Černý D.", ["Dos Santos HB", "Černý D"]),
         ("Jane A. Smith, John Doe, Wei Li", ["Smith JA", "Doe J", "Li W"]),

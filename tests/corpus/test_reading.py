@@ -63,6 +63,7 @@ def test_pubmed_fields_come_whole_through_markup(tmp_path):
         ('IdType="doi"', 'IdType = "doi"'),
         ("Found.", "Found.<!-- </Abstract> -->"),
         ("Found.", "Found.<?note </Abstract> ?>"),
+        ("</Initials>", "</Initials><Suffix>\u2009</Suffix>"),
         ("10.1000/OWN", "10.1000&#x2F;OWN"),
     ],
 )
