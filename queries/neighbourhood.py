@@ -113,7 +113,9 @@ def _nearest(snapshot: Snapshot, topics: list[str]) -> tuple[int, list[str]]:
                 fit[intents[:, holders].nonzero()[0]] = worth
     others = np.maximum(np.diff(intents.indptr) - sum(fit > 0 for fit in fits.values()), 0)
     scores = sum(fits.values()) - _OTHER_TOPIC * others
-    best = int(np.lexsort((np.diff(index.memberships.indptr), scores))[-1])
+    # Of "zinc and cancer", zinc says more.
+    rarity = sum((fit > 0) / max(index.papers_under([topic]).sum(), 1) for topic, fit in fits.items())
+    best = int(np.lexsort((np.diff(index.memberships.indptr), np.broadcast_to(rarity, scores.shape), scores))[-1])
     return best, [topic for topic, fit in fits.items() if not fit[best] and snapshot.concepts.get(topic)]
 
 

@@ -126,11 +126,11 @@ class _Lattice(Tally):
         return classes.class_number(self._snapshot, id_) if id_.startswith(classes.PREFIX) else None
 
     def telling(self) -> Iterator[int]:
-        """Concepts of one topic come last: the ontologies' facets have them already."""
+        """Concepts of one topic come late, since the ontologies' facets have them, and those of one paper last."""
         held = np.flatnonzero(self.counts * self._topics)
         worth = _worth(self.counts[held], self._papers, self._sizes[held], len(self._snapshot.knowledge.papers))
         given: list[set[int]] = []
-        for number in held[np.lexsort((-worth, self._topics[held] == 1))]:
+        for number in held[np.lexsort((-worth, self._topics[held] == 1, self._sizes[held] == 1))]:
             intent = set(columns_of(self._index.intents, number))
             if not any(earlier < intent for earlier in given):  # opening that one leads here
                 given.append(intent)

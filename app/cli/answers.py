@@ -79,8 +79,9 @@ def _title(result: Result) -> str:
 def _reasons(reasons: Reasons | None) -> list[str]:
     if reasons is None:
         return []
+    signals = " + ".join(f"{name} {score:.3f}" for name, score in reasons.signals.items())
     return [
         *([f'- "{reasons.sentence}"'] if reasons.sentence else []),
-        "- " + " + ".join(f"{name} {score:.3f}" for name, score in reasons.signals.items()),
+        f"- {signals or 'no word ranks it, so it stands by its year'}",
         *(f"- in {m.label} with membership {m.membership:g}, matched at {m.match:g}" for m in reasons.memberships),
     ]

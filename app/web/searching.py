@@ -54,6 +54,8 @@ def results() -> str:
         highlighter=Highlighter(snapshot(), hits, (*asked.concept, *asked.any)),
         support=analytics.support(snapshot(), studied, hits) if has_chart else None,
         counted_address=Address(".results", counted_by(studied, hits)),
+        passing=analytics.support(snapshot(), asked, hits).papers if has_chart and not hits.exact else None,
+        passing_address=Address(".results", counted_by(asked, hits)),
         examples=api.examples().questions if is_home else None,
     )
 

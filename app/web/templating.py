@@ -25,7 +25,7 @@ KINDS = {
     Kind.OTHER: "Other",
 }
 SIGNALS = {
-    "keywords": "The question's words",
+    "keywords": "The words searched for",
     "expansions": "Related words",
     "concepts": "The question's concepts",
     "facets": "Memberships in the lattice",

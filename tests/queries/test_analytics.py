@@ -70,3 +70,4 @@ def test_the_command_line_has_them_all(library, snapshot):
     assert len(json.loads(run(library, "cross", "chemical", "year", "--count", "3", "--json").stdout)["cells"]) == 3
     printed = run(library, "search", "zinc and cancer", "--drop", CANCER, "--reasons", "--limit", "1").stdout
     assert all(part in printed for part in ("Left out: Neoplasms", "Facets fired: Zinc 1", "with membership"))
+    assert "stands by its year" in run(library, "search", "2005[dp]", "--reasons").stdout

@@ -91,3 +91,9 @@ def test_values_are_found_by_how_their_words_begin(site, facet, typed, labels):
 def test_learned_concepts_are_found_by_words_of_different_topics(site):
     found = get(site, "facets/lattice", find="cadm zinc")["values"]
     assert found[0]["label"] == "Cadmium + Zinc"
+
+
+def test_a_learned_concept_of_one_paper_is_not_among_the_first_shown(site):
+    [learned] = (facet for facet in site.get("/api/facets?q=100001").json["facets"] if facet["name"] == "lattice")
+    sizes = [site.get(f"/api/search?concept={value['concept']}").json["total"] for value in learned["values"]]
+    assert sizes[0] > 1 and sizes == sorted(sizes, key=lambda size: size == 1)

@@ -120,7 +120,7 @@ def test_a_cell_of_the_map_opens_as_many_papers_as_it_says(html, search):
 
 def test_the_support_and_its_bars_open_as_many_papers_as_they_say(html):
     page = html("/?q=zinc and cancer&concept=year:2005")
-    [support] = page.xpath("//*[@id='support']/a")
+    support = page.xpath("//*[@id='support']/a")[0]
     assert int(support.text_content().split()[0]) == total(html(support.get("href"))) > total(page)
     for bar in page.xpath("//svg[@class='years']/a")[:3]:
         assert int(bar.get("aria-label").split()[1]) == total(html(bar.get("href")))
@@ -199,3 +199,10 @@ def test_a_server_reads_meshs_names_before_a_strategy_needs_them(cited, monkeypa
 
 def test_every_signal_has_a_caption():
     assert set(SIGNALS) == {*vars(FITTED), "like"}
+
+
+def test_the_support_under_the_filters_is_a_click_away(site, html):
+    link = html("/?q=cancer&concept=year:2005").get_element_by_id("passing")
+    counted = site.get("/api/support?q=cancer&concept=year:2005").json["papers"]
+    assert int(link.text.split()[0]) == total(html(link.get("href"))) == counted
+    assert not html("/?q=cancer").xpath("//*[@id='passing']")

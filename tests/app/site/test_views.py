@@ -4,6 +4,8 @@ import itertools
 
 import pytest
 
+from app import changes
+from app.snapshots import open_snapshot
 from app.web.diagrams import BOX_WIDTH, hasse_diagram
 from queries.classes import class_id
 from queries.completion import complete
@@ -13,6 +15,7 @@ from queries.neighbourhood import neighbourhood
 from queries.paper_view import paper_view
 from queries.request import SearchRequest
 from queries.search import search
+from tests import world
 from tests.world import BREAST_CANCER, CANCER, ZINC
 
 
@@ -84,3 +87,10 @@ def test_every_lattice_concept_is_drawn_with_its_own_edges_running_downwards(sna
 def test_the_lattice_opens_at_the_concept_that_fits_best(snapshot, asked, label, missing):
     around = neighbourhood(snapshot, **asked)
     assert (around.focus.label, around.missing) == (label, missing)
+
+
+def test_the_lattice_keeps_the_rarer_of_two_topics(blank, tmp_path):
+    rows = [{"_id": str(n), "title": f"{'Zinc' if n < 5 else 'Cancer'} {n}", "text": f"{n}"} for n in range(15)]
+    changes.add_papers(blank, [world.write_papers(tmp_path / "papers.jsonl", rows)], train=False)
+    around = neighbourhood(open_snapshot(blank), question="zinc and cancer")
+    assert (around.focus.label, around.missing) == ("Zinc", ["Neoplasms"])
