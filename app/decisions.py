@@ -33,7 +33,7 @@ def save_decisions(library: Path, decisions: list[Apart]) -> None:
         file.write(msgspec.json.encode(decisions))
 
 
-def papers_named(papers: Mapping[str, Merged], ids: Sequence[str]) -> dict[str, list[str]]:
+def papers_named(papers: Mapping[str, Merged], ids: Sequence[str], allow_several: bool = False) -> dict[str, list[str]]:
     """Each paper that is named, by any of its ids or its records', with the names."""
     spellings = {id_: _meanings(id_) for id_ in ids}
     wanted, holders = set().union(*spellings.values()), dict[tuple[str, str], set[str]]()
@@ -47,9 +47,10 @@ def papers_named(papers: Mapping[str, Merged], ids: Sequence[str]) -> dict[str, 
         found = [id_] if id_ in papers else sorted(set().union(*(holders.get(name, ()) for name in own)))
         if not found:
             raise RequestError(f"The library has no paper {id_!r}, so nothing was changed. Give its id, PMID or DOI.")
-        if len(found) > 1:
+        if len(found) > 1 and not allow_several:
             raise RequestError(f"{id_!r} names several papers: {', '.join(found[:10])}. Give one of those ids.")
-        named.setdefault(found[0], []).append(id_)
+        for key in found:
+            named.setdefault(key, []).append(id_)
     return named
 
 
@@ -74,7 +75,7 @@ def with_unmerged(decisions: list[Apart], papers: Mapping[str, Merged], ids: Seq
 
 
 def with_remerged(decisions: list[Apart], papers: Mapping[str, Merged], ids: Sequence[str]) -> list[Apart]:
-    for id_ in papers_named(papers, ids):
+    for id_ in papers_named(papers, ids, allow_several=True):  # the parts of a paper share its PMID or DOI
         digests = {record.digest for record in papers[id_].records + papers[id_].editions}
         decisions = [parts for parts in decisions if all(map(digests.isdisjoint, parts))]
     return decisions

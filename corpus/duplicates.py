@@ -145,8 +145,12 @@ def _sharing(records: Iterable[Record], key: Callable[[Record], Hashable]) -> li
 
 
 def _may_share_a_pmid(a: Record, b: Record) -> bool:
-    """A table's PMID can slip into the wrong row."""
-    return bool(a.revision and b.revision) or not (_authors_differ(a, b) and _differ(a.title, b.title, _RELATED))
+    """A table's PMID can slip into the wrong row, and a corpus's own number can pass for one."""
+    if (a.revision and b.revision) or not _differ(a.title, b.title, _RELATED):
+        return True
+    if a.authors and b.authors:
+        return not _authors_differ(a, b)
+    return not (_are_abstracts(a, b) and _differ(a.abstract, b.abstract, _RELATED))
 
 
 def _may_share_a_doi(a: Record, b: Record) -> bool:

@@ -128,6 +128,8 @@ def read_text(path: Path | None, limit: int) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file so that it is either whole or as it was."""
+    if path.is_dir():
+        raise FileError(path, "this is a folder. Name a file.")
     if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
         with path.open("wb") as file:
             yield file

@@ -53,16 +53,24 @@ def _files_in(path: Path, but: Path | None) -> list[Source]:
     if not path.is_dir():
         is_device = path.is_char_device() or path.is_block_device()
         return [Source(path.name, path, "this is a device, not a file." if is_device else "")]
-    inner = (
-        path / but.resolve().relative_to(path.resolve()) if but and path.resolve() in but.resolve().parents else None
-    )
-    below = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*")) if not file.is_dir()}
-    found = [
-        Source(name, file, "" if file.is_file() else "this is a broken link, or no ordinary file.")
-        for name, file in below.items()
-        if _is_visible(name) and inner not in file.parents
-    ]
+    found = list(_below(path, "", {path.resolve(), *([but.resolve()] if but else ())}))
     return found or [Source(path.absolute().name, path, "the folder holds no files.")]
+
+
+def _below(folder: Path, name: str, passed: set[Path]) -> Iterator[Source]:
+    """Links are followed, but no folder is entered twice."""
+    try:
+        entries = {entry: entry.is_dir() for entry in sorted(folder.iterdir()) if _is_visible(entry.name)}
+    except OSError as error:
+        yield Source(name or folder.absolute().name, folder, f"the folder cannot be read ({error.strerror}).")
+        return
+    for entry, is_folder in entries.items():
+        inner = f"{name}/{entry.name}".lstrip("/")
+        if not is_folder:
+            yield Source(inner, entry, "" if entry.is_file() else "this is a broken link, or no ordinary file.")
+        elif entry.resolve() not in passed:
+            passed.add(entry.resolve())
+            yield from _below(entry, inner, passed)
 
 
 def _unpacked(source: Source, outer: "_Unpacker | None" = None, depth: int = 0) -> Iterator[Source]:

@@ -244,3 +244,12 @@ def test_an_export_does_not_leave_out_a_paper_for_sharing_an_exported_ones_doi(b
     add(blank, write_papers(tmp_path / "b.jsonl", [{"doi": "10.1000/meeting", "title": "Asthma", "pmid": 5}]))
     command(blank, "export", "papers", "-o", second, "--not-in", first)
     assert [read.record.title for read in read_records(second)] == ["Asthma"]
+
+
+def test_remerge_takes_the_id_that_unmerge_took_and_an_export_names_a_folder(blank, exports):
+    add(blank, exports)
+    changes.unmerge(blank, ["123456"])
+    changes.remerge(blank, ["123456"])
+    assert len(papers_of(blank)) == 2
+    with pytest.raises(FileError, match="this is a folder"):
+        command(blank, "export", "papers", "-o", exports)

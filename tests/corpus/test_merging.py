@@ -175,3 +175,9 @@ def test_one_authors_abstracts_under_a_conferences_doi_stay_apart(others):
 def test_a_column_without_pages_is_told_apart_by_its_issue(issues, papers):
     shared = {"title": "News from clinical trials", "year": 2020, "authors": ("Doe J",), "journal": "J", "volume": "3"}
     assert len(merge([record(issue=issue, **shared) for issue in issues])) == papers
+
+
+def test_a_number_that_passes_for_a_pmid_does_not_merge_another_text():
+    real = record(pmid="1001", title="Zinc in rats", abstract="Rats grew faster. " * 20, authors=("Doe J",))
+    assert len(merge([real, record(pmid="1001", title="Asthma", abstract="Children wheezed less. " * 20)])) == 2
+    assert len(merge([real, record(pmid="1001", title="Doe 2020", abstract=real.abstract)])) == 1

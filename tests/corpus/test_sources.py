@@ -1,5 +1,6 @@
 import gzip
 import io
+import os
 import tarfile
 import zipfile
 
@@ -99,3 +100,20 @@ def test_a_record_that_never_ends_is_refused(tmp_path, monkeypatch, start, more)
     monkeypatch.setattr(files, "MAX_RECORD_SIZE", 1000)
     with pytest.raises(FileError, match=r"no record ends within .* of line 1"):
         read_all(tmp_path, start + more * 500)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs links")
+def test_a_linked_folder_is_read_once(tmp_path):
+    for name in ("exports", "elsewhere"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.txt").write_text("Zinc")
+    (tmp_path / "exports/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "exports")
+    assert [source.name for source in sources_in([tmp_path / "exports"])] == ["a.txt", "linked/a.txt"]
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="it needs a user whom permissions bind")
+def test_a_folder_that_cannot_be_read_is_named(tmp_path):
+    (tmp_path / "closed").mkdir(mode=0)
+    [closed] = sources_in([tmp_path])
+    assert (closed.name, closed.problem) == ("closed", "the folder cannot be read (Permission denied).")
