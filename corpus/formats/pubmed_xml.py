@@ -77,11 +77,8 @@ def _record(xml: str) -> Record:
         book, (indexing, _, data) = "", indexing.partition("</MedlineCitation>")
     venue = _venue(book or _inner(article, "Journal"), _inner(indexing, "MedlineJournalInfo"))
     version, pmid = found.groups("1") if (found := _PMID.search(article)) else ("1", "")
-    ids = {
-        kind: id_
-        for own, kind, id_ in _ID.findall(article[article.find("<ELocationID") :] + data)
-        if _INVALID not in own
-    }
+    locations = article[article.find("<ELocationID") : article.rfind("</ELocationID>") + len("</")]
+    ids = {kind: id_ for own, kind, id_ in _ID.findall(locations + data) if _INVALID not in own}
     history = dict(_EVENT.findall(data))
     published = unique((venue.date, _date(_inner(article, "ArticleDate"))))
     people = _inner(article, "AuthorList") or _inner(book, "AuthorList")
@@ -181,13 +178,14 @@ def _date(date: str) -> str:
 def _inner(xml: str, tag: str) -> str:
     """The content of the first such element."""
     end = xml.find(f"</{tag}>")
-    opening = _opening(tag).search(xml, 0, end) if end >= 0 else None
+    opening = _opening(tag).search(xml, xml.find(f"<{tag}", 0, end), end) if end >= 0 else None
     return xml[opening.end() : end] if opening else ""
 
 
 def _all(xml: str, tag: str) -> list[tuple[str, str]]:
     """The attributes and the content of each such element."""
-    return _element(tag).findall(xml) if xml else []
+    start = xml.find(f"<{tag}")  # which is quicker than a pattern at passing over the rest
+    return _element(tag).findall(xml, start) if start >= 0 else []
 
 
 @cache
