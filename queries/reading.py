@@ -19,7 +19,7 @@ MAX_ALTERNATIVES = 6
 MAX_EXPANDED = 30  # words; a pasted abstract says enough without
 
 _LOGIC = re.compile(r"\b(?:or|not|without|except)\b|(?<!\S)-[^\W\d]{3,}", re.IGNORECASE)
-_PHRASE = re.compile(r'["“]([^"“”]{1,60} [^"“”]{1,60})["”]')
+_QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 _CONCEPT_ID = re.compile(r"(?i:MESH|GO|PR|OGG):\w+")
 
 
@@ -94,8 +94,8 @@ def _unmet(question: str) -> list[str]:
     notes = []
     if logic := _LOGIC.search(question):
         notes.append(f'"{logic[0]}" was not applied. For that, write a strategy with OR or NOT.')
-    if phrase := _PHRASE.search(question):
-        notes.append(f'A question\'s quotes are ignored. For the exact phrase, write "{tidy(phrase[1])}"[tiab].')
+    if phrases := [each for each in map(tidy, _QUOTED.findall(question)) if " " in each]:
+        notes.append(f'A question\'s quotes are ignored. For the exact phrase, write "{phrases[0]}"[tiab].')
     if _CONCEPT_ID.fullmatch(question.strip()):
         notes.append("No concept of this library has that id, so it was searched as text.")
     return notes

@@ -130,7 +130,7 @@ def test_what_has_no_effect_gets_a_note(snapshot, fields, said):
     assert [said in note for note in ask(snapshot, **fields).interpretation.notes] == [True]
 
 
-@pytest.mark.parametrize("question", ["zinc-dependent enzymes at -20 degrees", ZINC])
+@pytest.mark.parametrize("question", ["zinc-dependent enzymes at -20 degrees", '"zinc" in old "mice"', ZINC])
 def test_a_plain_question_gets_no_note(snapshot, question):
     assert ask(snapshot, question, concept="year:2005").interpretation.notes == []
 
