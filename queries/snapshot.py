@@ -28,7 +28,7 @@ from queries.facet_ranking import FacetMatcher
 from queries.meanings import MeaningIndex
 from queries.model import Model
 from queries.spelling import Speller
-from queries.strategy import StrategyIndex, catalogue_of
+from queries.strategy import Catalogue, StrategyIndex, catalogue_of
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ class Snapshot:
         return StrategyIndex(self.index / "strategies")
 
     @cached_property
-    def descriptors(self) -> dict[bytes, list[str]]:
+    def catalogue(self) -> Catalogue:
         """It stands here so that a server makes it on opening, and no visitor's strategy waits for it."""
-        return catalogue_of(self.strategy_index, self.vocabulary).descriptors
+        return catalogue_of(self.strategy_index, self.vocabulary).prepared()
 
     @cached_property
     def attributes(self) -> AttributeIndex:

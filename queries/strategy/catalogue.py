@@ -30,6 +30,11 @@ class Catalogue:
     def __init__(self, keys: dict[Tag, Postings], vocabulary: Vocabulary) -> None:
         self._keys, self._vocabulary = keys, vocabulary
 
+    def prepared(self) -> "Catalogue":
+        """With the tables made that most strategies need."""
+        _ = self._descriptors, self._headings, self._types
+        return self
+
     def named(self, name: str, prefix: str) -> Concept | None:
         """The concept with such an id whose label this is, or else whose entry term."""
         key, like = name_key(name), self.like(name, prefix)
@@ -40,7 +45,7 @@ class Catalogue:
             if _in_any_order(name) in map(_in_any_order, names_of(concept)):
                 return concept
         # The lexicon is made for linking: it leaves out everyday words, such as Male, and inverted entry terms.
-        return _best(key, map(self._vocabulary.__getitem__, self.descriptors.get(_squeezed(name), ())))
+        return _best(key, map(self._vocabulary.__getitem__, self._descriptors.get(_squeezed(name), ())))
 
     def like(self, name: str, prefix: str) -> list[Concept]:
         """Those that running text might mean by this name, best first."""
@@ -64,7 +69,7 @@ class Catalogue:
         return [key for key, _ in self._actions.get(action, ())]
 
     @cached_property
-    def descriptors(self) -> dict[bytes, list[str]]:
+    def _descriptors(self) -> dict[bytes, list[str]]:
         """By every name. Only this can tell that MeSH lacks a heading, and it takes half a second to make."""
         named = defaultdict(list)
         for id_ in self._vocabulary:
