@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import cast
 
+import numpy as np
 from lxml import etree
 
 from corpus.errors import FormatError
@@ -18,8 +19,6 @@ _AS_NLM_WRITES = re.compile(
     rb"""(?i)(\xef\xbb\xbf)?(<\?xml version=.1\.0.( encoding=.utf-8.)?[ ]*\?>)?\s*(<!DOCTYPE[^>\[]*>)?"""
     rb"""\s*<PubmedArticleSet( source="[^"]*")?>"""
 )
-# With an empty group, counting the matches copies no text.
-_END_TAG, _EMPTY_TAG = re.compile(rb"</[\w:]++>()"), re.compile(rb"/>()")
 _ODD_ATTRIBUTE = re.compile(rb"""=(?:(?<=\s=)"|\s++"|\s*+')""")
 _BLOCK_BYTES = 1 << 20
 
@@ -53,8 +52,12 @@ def _parsed(line: int, piece: bytes, parser: "etree.XMLParser") -> tuple[int, by
 
 def _is_ordinary(piece: bytes) -> bool:
     """Every element is closed, tags have no single quotes or stray spaces, and there is no comment or CDATA."""
-    unclosed = piece.count(b"<") - 2 * len(_END_TAG.findall(piece))
-    if unclosed and unclosed != len(_EMPTY_TAG.findall(piece)):
+    codes = np.frombuffer(piece, np.uint8)  # arrays count pairs of bytes several times as fast as `bytes.count`
+    opens, closes, slashes = codes == ord("<"), codes == ord(">"), codes == ord("/")
+    unclosed = np.count_nonzero(opens) - 2 * np.count_nonzero(opens[:-1] & slashes[1:])
+    if unclosed and unclosed != np.count_nonzero(slashes[:-1] & closes[1:]):
+        return False
+    if np.count_nonzero((codes[:-1] <= ord(" ")) & closes[1:]):
         return False
     # Looking for one byte is much quicker than looking for two.
     if any(mark in piece and b"<" + mark in piece for mark in (b"!", b"?")):

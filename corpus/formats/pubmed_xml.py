@@ -178,14 +178,13 @@ def _date(date: str) -> str:
 def _inner(xml: str, tag: str) -> str:
     """The content of the first such element."""
     end = xml.find(f"</{tag}>")
-    opening = _opening(tag).search(xml, xml.find(f"<{tag}", 0, end), end) if end >= 0 else None
+    opening = _opening(tag).search(xml, 0, end) if end >= 0 else None
     return xml[opening.end() : end] if opening else ""
 
 
 def _all(xml: str, tag: str) -> list[tuple[str, str]]:
     """The attributes and the content of each such element."""
-    start = xml.find(f"<{tag}")  # which is quicker than a pattern at passing over the rest
-    return _element(tag).findall(xml, start) if start >= 0 else []
+    return _element(tag).findall(xml) if xml else []
 
 
 @cache
