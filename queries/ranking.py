@@ -58,7 +58,7 @@ def first_pass(snapshot: Snapshot, reading: Reading) -> Signals:
         "keywords": keywords / best,
         "expansions": expansions / best,
         "facets": scaled(relevance(index, reading.constraints)),
-        "concepts": scaled(sum(held, np.zeros_like(keywords))),
+        "concepts": scaled(sum(held, np.zeros_like(keywords))) ** 2,  # half of them are worth less than half
     }
     if meanings := snapshot.meanings:
         vector = meanings.vector(reading.stems, text.idf[reading.stems] * topicality)

@@ -159,13 +159,13 @@ def test_a_download_with_another_hash_is_refused(small_starter, tmp_path):
     assert list(downloads.cache_folder().iterdir()) == []
 
 
-@pytest.mark.parametrize("name", ["summary.json", "knowledge/coined.json", "index/attributes/years.npy", "vocabulary/ids.marisa"])
+@pytest.mark.parametrize(
+    "name", ["summary.json", "knowledge/coined.json", "index/attributes/years.npy", "vocabulary/ids.marisa"]
+)
 def test_a_damaged_derived_file_is_named_and_rebuild_mends_it(copy, name):
     (copy.published().folder / name).write_bytes(b"")
     command = ["status"] if name == "summary.json" else ["search", "zinc"]
-    assert re.fullmatch(
-        f"litlattice: .*{name}: the file is .*damaged.*rebuild.*\n", run(copy, *command).stderr
-    )
+    assert re.fullmatch(f"litlattice: .*{name}: the file is .*damaged.*rebuild.*\n", run(copy, *command).stderr)
     assert run(copy, "rebuild").returncode == run(copy, *command).returncode == 0
 
 
