@@ -22,7 +22,7 @@ RULES = ("pmid", "pmcid", "doi", "text", "title")  # the surest first
 _RELATED = 0.3  # databases word or translate a title differently, but not more than this
 _SIMILAR = 0.5
 _ALIKE = 0.8
-ABSTRACT_LENGTH = 300  # characters; a shorter one may be a publisher's stock phrase
+_ABSTRACT_LENGTH = 300  # characters; a shorter one may be a publisher's stock phrase
 _MANY = 50  # different records of one paper are too many to believe, or to compare
 _TITLE_WORDS = 3  # a shorter title, such as "Authors' reply", identifies nothing
 
@@ -192,7 +192,7 @@ def _numbers_differ(a: str, b: str) -> bool:
 
 
 def _are_abstracts(a: Record, b: Record) -> bool:
-    return min(len(a.abstract), len(b.abstract)) > ABSTRACT_LENGTH
+    return min(len(a.abstract), len(b.abstract)) > _ABSTRACT_LENGTH
 
 
 def _authors_differ(a: Record, b: Record) -> bool:

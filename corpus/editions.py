@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from corpus.duplicates import ABSTRACT_LENGTH, own_id, resemble
+from corpus.duplicates import own_id, resemble
 from corpus.paper import AsRead, Record
+from corpus.text import STOP_WORDS, words
+
+_STOCK_PHRASE = 4  # content words; "No abstract is available" identifies nothing
 
 
 def new_records(reads: Iterable[AsRead], known: Collection[Record]) -> Iterator[AsRead]:
@@ -41,6 +44,6 @@ def _is_edition(old: Record, new: Record) -> bool:
     if old.doi and new.doi and old.doi != new.doi:
         return False
     texts = [(old.title, new.title)]
-    if len(new.abstract) > ABSTRACT_LENGTH or not (old.title and new.title) or resemble(old.title, new.title, 0.3):
+    if len(set(words(new.abstract)) - STOP_WORDS) > _STOCK_PHRASE or not (old.title and new.title):
         texts.append((old.abstract, new.abstract))
     return any(a and b and resemble(a, b, 0.8) for a, b in texts)
