@@ -3,8 +3,9 @@
 from flask import Blueprint, Response
 
 from app.paper_exports import export
-from app.web.requests import search_request, snapshot
+from app.web.requests import SHORT, refuse_unknown, search_request, snapshot
 from corpus.writing import WRITERS
+from queries.request import SearchRequest
 
 blueprint = Blueprint("exports", __name__)
 
@@ -12,6 +13,7 @@ blueprint = Blueprint("exports", __name__)
 @blueprint.route("/export/papers.<format_>", methods=["GET", "POST"])
 def papers(format_: str) -> Response:
     """All of a search's hits, as ris, nbib, bib, csv, xlsx or jsonl."""
+    refuse_unknown((*SearchRequest.__struct_fields__, SHORT))
     made = export(snapshot(), search_request(), format_)
     headers = {"Content-Disposition": f'attachment; filename="papers.{made.format}"'}
     return Response(made.content, mimetype=WRITERS[made.format].media_type, headers=headers)

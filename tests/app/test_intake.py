@@ -163,6 +163,7 @@ def test_the_command_and_the_api_export_all_hits_in_order(library, snapshot, cli
 
 def test_a_question_is_exported_with_a_warning_and_an_unknown_format_is_refused(client):
     assert b"not a systematic search" in client.get("/export/papers.ris?q=zinc").data
+    assert client.get("/export/papers.ris?q=zinc&concpet=year:2001").status_code == 400
     assert client.get("/export/papers.docx").status_code == 400
 
 
